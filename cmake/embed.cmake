@@ -1,0 +1,12 @@
+# Writes OUT, a C file that holds every file under KIT. See src/base/kit.h.
+file(GLOB_RECURSE names RELATIVE ${KIT} ${KIT}/*)
+set(arrays "")
+set(rows "")
+foreach(name ${names})
+  string(MAKE_C_IDENTIFIER "file_${name}" id)
+  file(READ ${KIT}/${name} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(APPEND arrays "static const unsigned char ${id}[] = {${bytes}0};\n")
+  string(APPEND rows "{\"${name}\", {(const char *)${id}, sizeof ${id} - 1}},\n")
+endforeach()
+file(WRITE ${OUT} "#include \"base/kit.h\"\n${arrays}const struct kit_entry kit_entries[] = {\n${rows}{0}};\n")

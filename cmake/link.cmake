@@ -1,0 +1,15 @@
+# Loading shared libraries would nearly double the cost of a hook, so rein is one static executable
+# wherever the system has the archives. The sanitizers cannot link statically.
+include(CheckCSourceCompiles)
+if(NOT REIN_SANITIZE)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static-pie)
+  set(CMAKE_REQUIRED_FLAGS -fPIE)
+  set(CMAKE_REQUIRED_LIBRARIES ${DEPS_STATIC_LDFLAGS})
+  check_c_source_compiles("int main(void) { return 0; }" REIN_LINKS_STATICALLY)
+endif()
+if(REIN_LINKS_STATICALLY)
+  target_link_options(rein PRIVATE -static-pie -Wl,--gc-sections)
+  target_link_libraries(rein librein ${DEPS_STATIC_LDFLAGS})
+else()
+  target_link_libraries(rein librein ${DEPS_LDFLAGS})
+endif()

@@ -1,0 +1,219 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/buf.h"
+#include "base/path.h"
+
+bool file_exists(const char *path)
+{
+	struct stat info;
+	return lstat(path, &info) == 0;
+}
+
+bool file_is_regular(const char *path)
+{
+	struct stat info;
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+bool file_is_dir(const char *path)
+{
+	struct stat info;
+	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+/* Sets errno on failure. */
+static bool read_all(struct arena *arena, int fd, size_t expected, size_t limit, struct str *content)
+{
+	struct buf all = { .arena = arena };
+	buf_reserve(&all, expected + 1);
+	for (;;) {
+		char *room = buf_reserve(&all, 1);
+		ssize_t got = read(fd, room, all.cap - all.len - 1);
+		if (got < 0 && errno == EINTR)
+			continue;
+		if (got < 0)
+			return false;
+		if (got == 0)
+			break;
+		all.len += (size_t)got;
+		if (all.len > limit) {
+			errno = EFBIG;
+			return false;
+		}
+	}
+	*content = buf_str(&all);
+	return true;
+}
+
+bool file_read_fd(struct arena *arena, int fd, size_t limit, struct str *content, struct error *err)
+{
+	return read_all(arena, fd, 2 * KB, limit, content) || error_errno(err, "cannot read the input");
+}
+
+static bool read_regular(struct arena *arena, int fd, size_t limit, struct str *content)
+{
+	struct stat info;
+	if (fstat(fd, &info) != 0)
+		return false;
+	if (S_ISREG(info.st_mode) && (size_t)info.st_size <= limit)
+		return read_all(arena, fd, (size_t)info.st_size, limit, content);
+	errno = S_ISREG(info.st_mode) ? EFBIG : S_ISDIR(info.st_mode) ? EISDIR : EINVAL;
+	return false;
+}
+
+bool file_read(struct arena *arena, const char *path, size_t limit, struct str *content, struct error *err)
+{
+	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool ok = (fd >= 0 && read_regular(arena, fd, limit, content)) ||
+		  error_errno(err, "cannot read %s", path);
+	if (fd >= 0)
+		close(fd);
+	return ok;
+}
+
+bool file_write_fd(int fd, struct str content)
+{
+	while (content.len) {
+		ssize_t written = write(fd, content.ptr, content.len);
+		if (written < 0 && errno != EINTR)
+			return false;
+		if (written > 0)
+			content = str_drop(content, (size_t)written);
+	}
+	return true;
+}
+
+static bool inherit_attributes(int fd, const char *original)
+{
+	struct stat info;
+	if (stat(original, &info) != 0)
+		return true;
+	/* Only root may give a file away; for anyone else the content matters more than the owner. */
+	if (fchown(fd, info.st_uid, info.st_gid) != 0 && errno != EPERM && errno != EINVAL)
+		return false;
+	return fchmod(fd, info.st_mode & 07777) == 0;
+}
+
+static bool write_and_rename(struct arena *arena, const char *path, struct str content, mode_t mode,
+			     bool users_file, struct error *err)
+{
+	const char *dir = path_parent(arena, path);
+	if (!dir_make(dir, err))
+		return false;
+	const char *sibling = str_format(arena, "%s/.rein-%ld.tmp", dir, (long)getpid());
+	unlink(sibling);
+	int fd = open(sibling, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	if (fd < 0)
+		return error_errno(err, "cannot write %s", path);
+	bool ok = (!users_file || inherit_attributes(fd, path)) && file_write_fd(fd, content) &&
+		  (!users_file || fsync(fd) == 0);
+	ok = close(fd) == 0 && ok && rename(sibling, path) == 0;
+	if (!ok) {
+		error_set(err, errno, "cannot write %s", path);
+		unlink(sibling);
+	}
+	return ok;
+}
+
+bool file_replace(const char *path, struct str content, mode_t mode, struct error *err)
+{
+	struct arena scratch = { 0 };
+	char *cwd = path[0] == '/' ? NULL : getcwd(NULL, 0);
+	const char *target = path_resolve(&scratch, path_join(&scratch, cwd ? cwd : "/", path));
+	bool ok = write_and_rename(&scratch, target, content, mode, true, err);
+	free(cwd);
+	arena_free(&scratch);
+	return ok;
+}
+
+bool file_store(const char *path, struct str content, struct error *err)
+{
+	struct arena scratch = { 0 };
+	bool ok = write_and_rename(&scratch, path, content, 0600, false, err);
+	arena_free(&scratch);
+	return ok;
+}
+
+int file_lock(const char *path, struct error *err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int status = -1;
+	while (fd >= 0 && (status = flock(fd, LOCK_EX)) != 0 && errno == EINTR)
+		continue;
+	if (status == 0)
+		return fd;
+	error_set(err, errno, "cannot lock %s", path);
+	if (fd >= 0)
+		close(fd);
+	return -1;
+}
+
+bool dir_make(const char *path, struct error *err)
+{
+	if (file_is_dir(path))
+		return true;
+	struct arena scratch = { 0 };
+	const char *parent = path_parent(&scratch, path);
+	bool ok = same(parent, path) || dir_make(parent, err);
+	arena_free(&scratch);
+	if (ok && mkdir(path, 0777) != 0 && (errno != EEXIST || !file_is_dir(path)))
+		return error_errno(err, "cannot make the folder %s", path);
+	return ok;
+}
+
+struct strings dir_list(struct arena *arena, const char *path)
+{
+	struct strings names = { 0 };
+	DIR *dir = opendir(path);
+	if (!dir)
+		return names;
+	for (struct dirent *entry; (entry = readdir(dir));)
+		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
+			strings_add(arena, &names, str_dup(arena, str_of(entry->d_name)));
+	closedir(dir);
+	strings_sort(&names);
+	return names;
+}
+
+struct aged_file {
+	const char *path;
+	time_t modified;
+	size_t size;
+};
+
+static int newest_first(const void *a, const void *b)
+{
+	const struct aged_file *x = a, *y = b;
+	return (x->modified < y->modified) - (x->modified > y->modified);
+}
+
+void dir_trim(const char *path, size_t max_files, size_t max_bytes)
+{
+	struct arena scratch = { 0 };
+	struct strings names = dir_list(&scratch, path);
+	VEC(struct aged_file) files = { 0 };
+	vec_each(name, &names) {
+		const char *file = path_join(&scratch, path, *name);
+		struct stat info;
+		if (lstat(file, &info) == 0 && S_ISREG(info.st_mode))
+			vec_push(&scratch, &files, { file, info.st_mtime, (size_t)info.st_size });
+	}
+	if (files.len)
+		qsort(files.items, files.len, sizeof *files.items, newest_first);
+	size_t bytes = 0;
+	for (size_t i = 0; i < files.len; i++) {
+		bytes += files.items[i].size;
+		if (i >= max_files || (i > 0 && bytes > max_bytes))
+			unlink(files.items[i].path);
+	}
+	arena_free(&scratch);
+}

@@ -1,0 +1,50 @@
+/* Files and folders. */
+#ifndef REIN_BASE_FILE_H
+#define REIN_BASE_FILE_H
+
+#include <sys/types.h>
+
+#include "base/error.h"
+#include "base/list.h"
+
+#define KB ((size_t)1 << 10)
+#define MB ((size_t)1 << 20)
+
+/* file_exists is true for a dangling symlink; the other two follow symlinks. */
+bool file_exists(const char *path);
+bool file_is_regular(const char *path);
+bool file_is_dir(const char *path);
+
+/*
+ * Reads a regular file whole; a NUL follows the content. Fails with the code EFBIG, before reading, if it
+ * is larger than `limit`, and with ENOENT if it is missing.
+ */
+bool file_read(struct arena *arena, const char *path, size_t limit, struct str *content, struct error *err);
+
+/* Reads to the end of a stream; fails with EFBIG as soon as `limit` is passed. */
+bool file_read_fd(struct arena *arena, int fd, size_t limit, struct str *content, struct error *err);
+
+bool file_write_fd(int fd, struct str content);
+
+/*
+ * Replaces or creates a user's file, whole or not at all, even across a power cut. Writes through
+ * symlinks, keeps the mode and owner, and makes missing folders. A new file gets `mode` less the umask.
+ */
+bool file_replace(const char *path, struct str content, mode_t mode, struct error *err);
+
+/* The same for rein's own state: private, and whole after a kill, but without waiting for the disk. */
+bool file_store(const char *path, struct str content, struct error *err);
+
+/* Waits for an exclusive lock on a file or folder. Returns a descriptor to close, or -1. */
+int file_lock(const char *path, struct error *err);
+
+/* Makes a folder and its missing parents. */
+bool dir_make(const char *path, struct error *err);
+
+/* The sorted names in a folder; none if it cannot be read. */
+struct strings dir_list(struct arena *arena, const char *path);
+
+/* Deletes the oldest files of a folder until it holds at most `max_files` and `max_bytes`. */
+void dir_trim(const char *path, size_t max_files, size_t max_bytes);
+
+#endif

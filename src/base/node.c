@@ -1,0 +1,319 @@
+#include "base/node.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <yaml.h>
+
+#include "base/buf.h"
+
+#define MAX_DEPTH 64
+#define MAX_WEIGHT 1000000
+
+struct anchor {
+	const char *name;
+	const struct node *node;
+};
+
+struct reader {
+	struct arena *arena;
+	struct str source;
+	yaml_parser_t parser;
+	yaml_event_t event;
+	VEC(struct anchor) anchors;
+	struct node_error *err;
+};
+
+static int line_of(yaml_mark_t mark)
+{
+	return (int)mark.line + 1;
+}
+
+static const struct node *refuse(struct reader *reader, const char *message, const char *fix)
+{
+	*reader->err = (struct node_error){ line_of(reader->event.start_mark), message, fix };
+	return NULL;
+}
+
+static struct str source_line(struct str source, int number)
+{
+	struct str line = { 0 };
+	while (number-- > 0)
+		if (!str_next_line(&source, &line))
+			return (struct str){ 0 };
+	return line;
+}
+
+static const char *syntax_fix(const yaml_parser_t *parser, struct str line)
+{
+	struct str context = str_of(parser->context), problem = str_of(parser->problem);
+	if (parser->error == YAML_READER_ERROR)
+		return "Save the file as UTF-8 text.";
+	if (str_starts(line, "<<<<<<<") || str_starts(line, "=======") || str_starts(line, ">>>>>>>"))
+		return "Resolve the merge conflict.";
+	if (str_contains(line, "\t"))
+		return "Indent with spaces; YAML does not allow tabs there.";
+	if (str_contains(context, "alias"))
+		return "Put quotes around a pattern that starts with '*'.";
+	if (str_contains(problem, "mapping values"))
+		return "Check the indentation, and put quotes around a value that holds ': '.";
+	if (str_contains(problem, "escape"))
+		return "Use single quotes around a value that holds a backslash.";
+	if (str_contains(context, "quoted scalar"))
+		return "Close the quote.";
+	if (str_contains(context, "flow"))
+		return "Close the bracket, and put quotes around a value that holds '{', '[' or ','.";
+	return "Check the indentation and the quotes here.";
+}
+
+static void explain_syntax_error(struct reader *reader)
+{
+	const yaml_parser_t *parser = &reader->parser;
+	struct str context = str_of(parser->context);
+	/* These errors surface lines after their cause. */
+	bool began_earlier = str_contains(context, "quoted scalar") || str_contains(context, "simple key") ||
+			     str_contains(context, "a flow sequence") ||
+			     str_contains(context, "a flow mapping");
+	int line = line_of(began_earlier ? parser->context_mark : parser->problem_mark);
+	if (parser->error == YAML_READER_ERROR)
+		for (size_t i = 0; i < parser->problem_offset && i < reader->source.len; i++)
+			line += reader->source.ptr[i] == '\n';
+	*reader->err = (struct node_error){
+		.line = line,
+		.message = str_format(reader->arena, "%s%s%.*s",
+				      parser->problem ? parser->problem : "unreadable YAML",
+				      context.len ? " " : "", STR_ARG(context)),
+		.fix = syntax_fix(parser, source_line(reader->source, line)),
+	};
+}
+
+static bool advance(struct reader *reader)
+{
+	yaml_event_delete(&reader->event);
+	if (yaml_parser_parse(&reader->parser, &reader->event))
+		return true;
+	explain_syntax_error(reader);
+	return false;
+}
+
+static const char *copy(struct reader *reader, const yaml_char_t *text)
+{
+	return text ? str_dup(reader->arena, str_of((const char *)text)) : NULL;
+}
+
+static const struct node *read_alias(struct reader *reader)
+{
+	const char *name = (const char *)reader->event.data.alias.anchor;
+	for (size_t i = reader->anchors.len; i-- > 0;)
+		if (same(reader->anchors.items[i].name, name))
+			return reader->anchors.items[i].node;
+	return refuse(reader, str_format(reader->arena, "'*%s' refers to no anchor", name),
+		      "Put quotes around a pattern that starts with '*'.");
+}
+
+static const struct node *read_scalar(struct reader *reader, struct node *node)
+{
+	const yaml_event_t *event = &reader->event;
+	/* YAML would drop the word, and `! grep x` would silently become `grep x`. */
+	if (event->data.scalar.tag && event->data.scalar.tag[0] == '!')
+		return refuse(reader, "YAML reads a leading '!' as a tag", "Put quotes around the value.");
+	node->text = copy(reader, event->data.scalar.value);
+	if (strlen(node->text) != event->data.scalar.length)
+		return refuse(reader, "the value holds a NUL character", "Remove it.");
+	node->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+	bool null = !node->quoted && words_have(WORDS("", "~", "null", "Null", "NULL"), node->text);
+	node->kind = null ? NODE_NULL : NODE_TEXT;
+	return node;
+}
+
+static void merge(struct arena *arena, struct node *map, const struct node *from)
+{
+	vec_each(entry, &from->entries) {
+		if (!entry->key)
+			merge(arena, map, entry->value);
+		else if (!node_find(map, entry->key))
+			vec_push(arena, &map->entries, *entry);
+	}
+}
+
+static const struct node *read_node(struct reader *reader, int depth);
+
+static const struct node *read_collection(struct reader *reader, struct node *node, int depth)
+{
+	const struct node *merged = NULL;
+	while (advance(reader)) {
+		if (reader->event.type == YAML_SEQUENCE_END_EVENT ||
+		    reader->event.type == YAML_MAPPING_END_EVENT) {
+			if (merged)
+				merge(reader->arena, node, merged);
+			return node;
+		}
+		struct node_entry entry = { .line = line_of(reader->event.start_mark) };
+		if (node->kind == NODE_MAP) {
+			if (reader->event.type != YAML_SCALAR_EVENT)
+				return refuse(reader, "a key must be a plain name",
+					      "Put quotes around a value that holds '{'.");
+			entry.key = copy(reader, reader->event.data.scalar.value);
+			if (!advance(reader))
+				return NULL;
+		}
+		entry.value = read_node(reader, depth + 1);
+		if (!entry.value)
+			return NULL;
+		node->weight += entry.value->weight;
+		if (node->weight > MAX_WEIGHT)
+			return refuse(reader, "the aliases expand to over a million values",
+				      "Use fewer aliases.");
+		if (same(entry.key, "<<") && entry.value->entries.len && !merged)
+			merged = entry.value;
+		else
+			vec_push(reader->arena, &node->entries, entry);
+	}
+	return NULL;
+}
+
+static const struct node *read_node(struct reader *reader, int depth)
+{
+	const yaml_event_t *event = &reader->event;
+	if (depth > MAX_DEPTH)
+		return refuse(reader, "values are nested more than 64 deep", "Check the brackets.");
+	if (event->type == YAML_ALIAS_EVENT)
+		return read_alias(reader);
+
+	struct node *node = arena_new(reader->arena, struct node);
+	*node = (struct node){ .line = line_of(event->start_mark), .weight = 1 };
+	struct anchor anchor;
+	if (event->type == YAML_SCALAR_EVENT) {
+		anchor.name = copy(reader, event->data.scalar.anchor);
+		anchor.node = read_scalar(reader, node);
+	} else {
+		bool is_map = event->type == YAML_MAPPING_START_EVENT;
+		node->kind = is_map ? NODE_MAP : NODE_LIST;
+		anchor.name = copy(reader, is_map ? event->data.mapping_start.anchor
+						  : event->data.sequence_start.anchor);
+		anchor.node = read_collection(reader, node, depth);
+	}
+	if (anchor.name)
+		vec_push(reader->arena, &reader->anchors, anchor);
+	return anchor.node;
+}
+
+static const struct node *read_stream(struct reader *reader)
+{
+	static const struct node empty = { .kind = NODE_NULL, .line = 1 };
+	const struct node *root = &empty;
+	while (advance(reader)) {
+		if (reader->event.type == YAML_STREAM_END_EVENT)
+			return root;
+		if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+			continue;
+		const struct node *document = advance(reader) ? read_node(reader, 0) : NULL;
+		if (!document)
+			return NULL;
+		if (document->kind == NODE_NULL)
+			continue;
+		if (root != &empty) {
+			*reader->err =
+				(struct node_error){ document->line, "a second YAML document starts here",
+						     "Remove the '---' line above it." };
+			return NULL;
+		}
+		root = document;
+	}
+	return NULL;
+}
+
+const struct node *node_parse(struct arena *arena, struct str source, struct node_error *err)
+{
+	struct reader reader = { .arena = arena, .source = source, .err = err };
+	if (!yaml_parser_initialize(&reader.parser))
+		return arena_require(NULL);
+	yaml_parser_set_input_string(&reader.parser, (const unsigned char *)(source.len ? source.ptr : ""),
+				     source.len);
+	const struct node *root = read_stream(&reader);
+	yaml_event_delete(&reader.event);
+	yaml_parser_delete(&reader.parser);
+	return root;
+}
+
+const struct node_entry *node_find(const struct node *map, const char *key)
+{
+	if (map && map->kind == NODE_MAP)
+		vec_each(entry, &map->entries)
+			if (same(entry->key, key))
+				return entry;
+	return NULL;
+}
+
+const struct node *node_get(const struct node *map, const char *key)
+{
+	const struct node_entry *entry = node_find(map, key);
+	return entry ? entry->value : NULL;
+}
+
+const char *node_text(const struct node *node)
+{
+	return node && node->kind == NODE_TEXT ? node->text : NULL;
+}
+
+bool node_long(const struct node *node, long *value)
+{
+	return str_to_long(str_of(node_text(node)), value);
+}
+
+bool node_bool(const struct node *node, bool *value)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on" };
+	const char *text = node_text(node);
+	for (size_t i = 0; text && i < COUNT_OF(words); i++) {
+		if (strcasecmp(text, words[i]) == 0) {
+			*value = i % 2;
+			return true;
+		}
+	}
+	return false;
+}
+
+struct strings node_strings(struct arena *arena, const struct node *node)
+{
+	struct strings list = { 0 };
+	if (node_text(node))
+		strings_add(arena, &list, node->text);
+	else if (node && node->kind == NODE_LIST)
+		vec_each(entry, &node->entries)
+			if (node_text(entry->value))
+				strings_add(arena, &list, entry->value->text);
+	return list;
+}
+
+static bool needs_quotes(const char *text)
+{
+	struct node probe = { .kind = NODE_TEXT, .text = text };
+	struct str s = str_of(text);
+	bool ignored;
+	if (!(isalpha((unsigned char)text[0]) || (text[0] && strchr("./_", text[0]))) ||
+	    node_bool(&probe, &ignored) || strcasecmp(text, "null") == 0)
+		return true;
+	for (const char *c = text; *c; c++)
+		if (iscntrl((unsigned char)*c) || strchr("{}[],?", *c))
+			return true;
+	return str_contains(s, ": ") || str_contains(s, " #") || str_ends(s, ":") || str_ends(s, " ");
+}
+
+const char *node_quote(struct arena *arena, const char *text)
+{
+	if (!needs_quotes(text))
+		return text;
+	struct buf out = { .arena = arena };
+	buf_putc(&out, '"');
+	for (const char *c = text; *c; c++) {
+		if (iscntrl((unsigned char)*c)) {
+			buf_printf(&out, "\\x%02x", *c);
+			continue;
+		}
+		if (*c == '"' || *c == '\\')
+			buf_putc(&out, '\\');
+		buf_putc(&out, *c);
+	}
+	buf_putc(&out, '"');
+	return buf_cstr(&out);
+}
