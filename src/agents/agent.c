@@ -1,0 +1,26 @@
+#include "agents/agent.h"
+
+#include <strings.h>
+
+const struct agent agents[AGENT_COUNT] = {
+	{ AGENT_CLAUDE, "claude", "Claude Code" },
+	{ AGENT_CODEX, "codex", "Codex" },
+	{ AGENT_GEMINI, "gemini", "Gemini CLI" },
+	{ AGENT_OPENCODE, "opencode", "OpenCode" },
+};
+
+const struct agent *agent_find(const char *name)
+{
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (strcasecmp(agents[i].name, name) == 0)
+			return &agents[i];
+	return NULL;
+}
+
+struct strings agent_names(struct arena *arena)
+{
+	struct strings names = { 0 };
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		strings_add(arena, &names, agents[i].name);
+	return names;
+}

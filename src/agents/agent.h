@@ -1,0 +1,28 @@
+/* The coding agents that rein knows. Outside this folder, nothing depends on which one it is talking to. */
+#ifndef REIN_AGENTS_AGENT_H
+#define REIN_AGENTS_AGENT_H
+
+#include "base/list.h"
+
+enum agent_id {
+	AGENT_CLAUDE,
+	AGENT_CODEX,
+	AGENT_GEMINI,
+	AGENT_OPENCODE,
+	AGENT_COUNT,
+};
+
+struct agent {
+	enum agent_id id;
+	const char *name; /* on rein's command line, and also the name of its program */
+	const char *title;
+};
+
+extern const struct agent agents[AGENT_COUNT];
+
+/* By name, in any letter case; NULL if there is none. */
+const struct agent *agent_find(const char *name);
+
+struct strings agent_names(struct arena *arena);
+
+#endif

@@ -1,0 +1,80 @@
+/* What a command's file needs: its table entry, its arguments and its project. */
+#ifndef REIN_CLI_CLI_H
+#define REIN_CLI_CLI_H
+
+#include "core/config.h"
+#include "core/verdict.h"
+
+struct option {
+	const char *name; /* without its dashes */
+	const char *value; /* what help calls its value; NULL for a flag */
+	const char *help;
+};
+
+#define OPTION_JSON \
+	{ \
+		"json", NULL, "report as JSON" \
+	}
+#define OPTION_YES \
+	{ \
+		"yes", NULL, "do not ask" \
+	}
+
+struct given_option {
+	const char *name, *value;
+};
+
+/* One run of one command. */
+struct call {
+	struct arena *arena;
+	const struct cli_command *command;
+	struct strings operands;
+	VEC(struct given_option) options;
+};
+
+struct cli_command {
+	const char *name;
+	int (*run)(struct call *call); /* returns the exit status */
+	const char *summary;
+	const char *operands; /* as help shows them; NULL if it takes none */
+	const char *details;
+	const char *example;
+	const struct option *options; /* ends with a NULL name; may be NULL */
+};
+
+/* Ends with NULL. */
+extern const struct cli_command *const cli_commands[];
+
+/* Fills `call` from the words after the command's name. False after printing what is wrong. */
+bool cli_parse(struct call *call, char **words);
+
+bool cli_flag(const struct call *call, const char *name);
+const char *cli_value(const struct call *call, const char *name); /* the last one given, or NULL */
+struct strings cli_values(const struct call *call, const char *name);
+
+void cli_print_help(const struct cli_command *command);
+void cli_print_overview(void);
+
+/* Prints "rein: MESSAGE" on standard error and returns EXIT_USAGE. */
+int cli_usage_error(const char *format, ...) PRINTF(1, 2);
+
+/* The same for a word that is not among `valid`, with the nearest one. `what` is a noun, such as "stage". */
+int cli_unknown(struct arena *arena, const char *what, const char *word, const struct strings *valid);
+
+/* The repository around the current folder, harnessed or not. NULL after printing that there is none. */
+const struct repo *cli_repo(const struct call *call);
+
+/* The same, but it must be harnessed. */
+const struct repo *cli_harnessed_repo(const struct call *call);
+
+/* Loads the config. False after reporting its errors, as JSON if the call asked for that. */
+bool cli_config(const struct call *call, const struct repo *repo, struct config *config);
+
+/* A path as the user typed it, as a path from the root. NULL after printing that it is outside. */
+const char *cli_repo_file(const struct call *call, const struct repo *repo, const char *typed);
+
+/* A JSON report that has its "verdict" and "findings". */
+json_object *cli_json_report(struct arena *arena, enum verdict verdict, const struct findings *findings);
+void cli_print_json(struct arena *arena, json_object *report);
+
+#endif

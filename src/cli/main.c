@@ -1,0 +1,64 @@
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+static const struct cli_command *find_command(struct arena *arena, const char *name)
+{
+	struct strings names = { 0 };
+	for (const struct cli_command *const *command = cli_commands; *command; command++) {
+		if (same((*command)->name, name))
+			return *command;
+		strings_add(arena, &names, (*command)->name);
+	}
+	cli_unknown(arena, "command", name, &names);
+	return NULL;
+}
+
+static int dispatch(struct arena *arena, char **words)
+{
+	for (; same(*words, "-C"); words += 2) {
+		if (!words[1])
+			return cli_usage_error("-C needs a folder");
+		if (chdir(words[1]) != 0)
+			return cli_usage_error("cannot enter %s: %s", words[1], strerror(errno));
+	}
+	if (words_have(WORDS("--version", "-V", "version"), *words)) {
+		puts("rein " REIN_VERSION);
+		return 0;
+	}
+	bool wants_help = words_have(WORDS("--help", "-h", "help"), *words);
+	words += wants_help;
+	if (!*words) {
+		cli_print_overview();
+		return wants_help ? 0 : EXIT_USAGE;
+	}
+
+	struct call call = { .arena = arena, .command = find_command(arena, *words) };
+	if (!call.command || !cli_parse(&call, words + 1))
+		return EXIT_USAGE;
+	if (!wants_help && !cli_flag(&call, "help"))
+		return call.command->run(&call);
+	cli_print_help(call.command);
+	return 0;
+}
+
+/* If a standard stream is closed, the next file opened would take its place and receive its output. */
+static void reserve_standard_streams(void)
+{
+	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
+int main(int argc, char **argv)
+{
+	reserve_standard_streams();
+	struct arena arena = { 0 };
+	int status = dispatch(&arena, argv + (argc > 0));
+	arena_free(&arena);
+	if (fflush(stdout) != 0 && errno != EPIPE)
+		return cli_usage_error("cannot write the output: %s", strerror(errno));
+	return status;
+}

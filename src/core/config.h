@@ -1,0 +1,91 @@
+/* The project's `.harness/config.yaml`, or the `config.json` of the hx template. See docs/config.md. */
+#ifndef REIN_CORE_CONFIG_H
+#define REIN_CORE_CONFIG_H
+
+#include "core/finding.h"
+#include "core/repo.h"
+
+#define CONFIG_VERSION 1
+#define CONFIG_DEFAULT_STOP_BUDGET 300
+
+enum stage {
+	STAGE_EDIT,
+	STAGE_COMMIT,
+	STAGE_STOP,
+	STAGE_CI,
+	STAGE_SCHEDULED,
+};
+#define STAGE_BIT(stage) (1U << (stage))
+
+/* Indexed by stage; ends with NULL. */
+extern const char *const stage_names[];
+bool stage_parse(const char *name, enum stage *stage);
+
+/* The stages of a command that names none. */
+unsigned stage_defaults(const char *command_name);
+
+struct command {
+	const char *name;
+	const char *run; /* a shell line, which may hold {file} or {files} */
+	int line;
+	unsigned stages;
+	long timeout; /* seconds; 0 leaves it to the stage */
+	long retries;
+	bool advisory;
+	/* Patterns, from the component's folder. */
+	struct strings junit; /* reports that the command writes */
+	struct strings inputs; /* what its result depends on; none means the whole tree */
+	struct strings files; /* what may fill its placeholder; none means any file */
+};
+
+struct component {
+	const char *name;
+	const char *path; /* from the root, normal; "." for the root itself */
+	const char *stack; /* for people; may be NULL */
+	int line;
+	struct strings needs;
+	VEC(struct command) commands;
+};
+
+enum rule_kind {
+	RULE_PROTECT,
+};
+
+struct rule {
+	const char *id;
+	enum rule_kind kind;
+	int line;
+	const char *why, *fix, *since; /* each may be NULL */
+	struct strings paths;
+};
+
+struct config {
+	const char *file; /* from the root */
+	const char *hash; /* of the file's bytes; NULL if it could not be read */
+	VEC(struct component) components;
+	VEC(struct rule) rules;
+	long stop_budget; /* seconds */
+};
+
+/*
+ * Both append every error to `errors` and then return false. Even so `config` is usable: it has no
+ * components, and those of its rules that could be read, so that one typo does not lift every protection.
+ */
+bool config_load(struct arena *arena, const struct repo *repo, struct config *config,
+		 struct findings *errors);
+bool config_parse(struct arena *arena, const char *file, struct str source, struct config *config,
+		  struct findings *errors);
+
+/* NULL if there is none. */
+const struct component *config_component(const struct config *config, const char *name);
+const struct command *component_command(const struct component *component, const char *name);
+
+/* Whether `file`, a path from the root, belongs to `component`: no other that holds it lies deeper. */
+bool config_owns(const struct config *config, const struct component *component, const char *file);
+
+bool command_takes_files(const struct command *command);
+
+/* Whether it passes only if a test ran. */
+bool command_is_test(const struct command *command);
+
+#endif

@@ -1,0 +1,78 @@
+#include "core/repo.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+/* Follows a file of git's that holds one path, relative to `base`. */
+static const char *read_pointer(struct arena *arena, const char *file, const char *prefix, const char *base)
+{
+	struct str text;
+	if (!file_read(arena, file, 8 * KB, &text, NULL) || !str_skip(&text, prefix))
+		return NULL;
+	return path_resolve(arena, path_join(arena, base, str_dup(arena, str_trim(text))));
+}
+
+static const char *find_config(struct arena *arena, const char *root)
+{
+	static const char names[][24] = { ".harness/config.yaml", ".harness/config.yml",
+					  ".harness/config.json" };
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (file_exists(path_join(arena, root, names[i])))
+			return names[i];
+	return NULL;
+}
+
+static const struct repo *open_at(struct arena *arena, const char *root)
+{
+	const char *dot_git = path_join(arena, root, ".git");
+	struct stat info;
+	if (stat(dot_git, &info) != 0)
+		return NULL;
+	bool is_pointer = !S_ISDIR(info.st_mode);
+	const char *git_dir = is_pointer ? read_pointer(arena, dot_git, "gitdir:", root) : dot_git;
+	if (!git_dir || !file_exists(path_join(arena, git_dir, "HEAD")))
+		return NULL;
+	const char *common =
+		is_pointer ? read_pointer(arena, path_join(arena, git_dir, "commondir"), "", git_dir) : NULL;
+
+	struct repo *repo = arena_new(arena, struct repo);
+	repo->root = root;
+	repo->git_dir = git_dir;
+	repo->common_dir = common ? common : git_dir;
+	repo->state_dir = path_join(arena, repo->common_dir, "rein");
+	repo->config_file = find_config(arena, root);
+	return repo;
+}
+
+static const struct repo *search(struct arena *arena, const char *dir, bool must_be_harnessed)
+{
+	for (dir = path_resolve(arena, dir);; dir = path_parent(arena, dir)) {
+		const struct repo *repo = open_at(arena, dir);
+		if (repo && (repo->config_file || !must_be_harnessed))
+			return repo;
+		if (same(dir, "/"))
+			return NULL;
+	}
+}
+
+const struct repo *repo_find(struct arena *arena, const char *dir)
+{
+	return search(arena, dir, false);
+}
+
+const struct repo *repo_find_harnessed(struct arena *arena, const char *dir)
+{
+	return search(arena, dir, true);
+}
+
+const char *repo_path(struct arena *arena, const struct repo *repo, const char *path)
+{
+	return path_join(arena, repo->root, path);
+}
+
+const char *repo_state_path(struct arena *arena, const struct repo *repo, const char *path)
+{
+	return path_join(arena, repo->state_dir, path);
+}

@@ -1,0 +1,25 @@
+/* Where a repository keeps things. Found by reading the disk, without starting git. */
+#ifndef REIN_CORE_REPO_H
+#define REIN_CORE_REPO_H
+
+#include "base/error.h"
+
+/* All paths but `config_file` are absolute and free of symlinks. */
+struct repo {
+	const char *root; /* of this work tree */
+	const char *git_dir;
+	const char *common_dir; /* shared by linked worktrees */
+	const char *state_dir; /* rein's, in the common folder; it may not exist yet */
+	const char *config_file; /* from the root; NULL if the repository is not harnessed */
+};
+
+/* The innermost work tree that holds the absolute path `dir`, which need not exist. NULL if there is none. */
+const struct repo *repo_find(struct arena *arena, const char *dir);
+
+/* The innermost harnessed one: from inside a submodule without a config, the project around it. */
+const struct repo *repo_find_harnessed(struct arena *arena, const char *dir);
+
+const char *repo_path(struct arena *arena, const struct repo *repo, const char *path);
+const char *repo_state_path(struct arena *arena, const struct repo *repo, const char *path);
+
+#endif

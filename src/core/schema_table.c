@@ -1,0 +1,84 @@
+#include "core/schema_table.h"
+
+#include "core/config.h"
+
+#define DAY 86400
+
+static const char *const necessity[] = { "optional", "required", NULL };
+
+static const struct field command_fields[] = {
+	{ "run", SHAPE_TEXT, "A shell line, run in the component's folder. It may hold {file} or {files}.",
+	  .required = true },
+	{ "stages", SHAPE_TEXTS, "The stages that run it, in place of the defaults for its name.",
+	  .choices = stage_names },
+	{ "timeout", SHAPE_INTEGER, "Seconds until it is ended.", .min = 1, .max = DAY },
+	{ "junit", SHAPE_PATTERNS, "The JUnit XML reports that it writes." },
+	{ "inputs", SHAPE_PATTERNS, "The files that its result depends on; by default the whole tree." },
+	{ "files", SHAPE_PATTERNS, "The files that may fill {file} or {files}; by default all." },
+	{ "retries", SHAPE_INTEGER, "Further tries after a failure. A late pass is marked flaky.",
+	  .max = 10 },
+	{ "advisory", SHAPE_BOOLEAN, "Report a failure without failing the check." },
+	{ 0 },
+};
+
+static const struct field component_fields[] = {
+	{ "path", SHAPE_TEXT, "Its folder, from the repository's root; by default the root." },
+	{ "stack", SHAPE_TEXTS, "What it is built with, for people and agents to read." },
+	{ "needs", SHAPE_TEXTS, "Components in which a change selects this one too." },
+	{ "commands", SHAPE_NAMED,
+	  "Its commands: setup, format, lint, typecheck, arch, build, test, or any other.", command_fields,
+	  .shorthand = true },
+	{ 0 },
+};
+
+static const struct field rule_fields[] = {
+	{ "id", SHAPE_TEXT, "The rule's name in messages and in the journal.", .required = true },
+	{ "protect", SHAPE_PATTERNS, "Paths that an agent may read but not change." },
+	{ "why", SHAPE_TEXT, "The reason for the rule." },
+	{ "fix", SHAPE_TEXT, "What to do instead." },
+	{ "since", SHAPE_TEXT, "The day on which it was added." },
+	{ 0 },
+};
+
+static const struct field stop_fields[] = {
+	{ "budget", SHAPE_INTEGER, "Seconds for all the checks of one stop.", .min = 1, .max = DAY },
+	{ 0 },
+};
+
+static const struct field trace_fields[] = {
+	{ "min_coverage", SHAPE_NUMBER, "The percentage of scenarios that need a test.", .max = 100 },
+	{ "test_pattern", SHAPE_TEXT, "A regular expression for the paths of test files." },
+	{ 0 },
+};
+
+static const struct field track_fields[] = {
+	{ "spec", SHAPE_BOOLEAN, "Whether a change needs a spec." },
+	{ "design", SHAPE_TEXT, "Whether it needs a design.", .choices = necessity },
+	{ "adr", SHAPE_TEXT, "Whether it needs a decision record.", .choices = necessity },
+	{ 0 },
+};
+
+static const struct field ship_fields[] = {
+	{ "auto", SHAPE_BOOLEAN, "Whether a change may be shipped without a person." },
+	{ "min_confidence", SHAPE_NUMBER, "The confidence that this takes.", .max = 100 },
+	{ "max_rounds", SHAPE_INTEGER, "The most rounds of review.", .max = 100 },
+	{ 0 },
+};
+
+static const struct field root_fields[] = {
+	{ "$schema", SHAPE_TEXT, "Where editors find this schema." },
+	{ "version", SHAPE_INTEGER, "The version of this format.", .min = 1, .max = CONFIG_VERSION,
+	  .required = true },
+	{ "requires", SHAPE_TEXT, "The oldest rein that can use this config, such as 0.1.0." },
+	{ "components", SHAPE_NAMED, "The parts of the project that have commands of their own.",
+	  component_fields },
+	{ "rules", SHAPE_LIST, "The project's own rules.", rule_fields },
+	{ "stop", SHAPE_RECORD, "What happens when the agent says it is done.", stop_fields },
+	{ "architecture", SHAPE_ANY, "From the hx template: notes for skills." },
+	{ "trace", SHAPE_RECORD, "From the hx template: scenario coverage.", trace_fields },
+	{ "tracks", SHAPE_NAMED, "From the hx template: what a change of each size needs.", track_fields },
+	{ "ship", SHAPE_RECORD, "From the hx template: automatic shipping.", ship_fields },
+	{ 0 },
+};
+
+const struct field schema_root = { "the config", SHAPE_RECORD, "The harness of a project.", root_fields };

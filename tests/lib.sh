@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# The frame of a command test. Source it, call test_case for each behaviour, and end with test_done.
+# REIN names the binary (default: build/rein); ONLY keeps the cases whose title holds that text.
+# The output is TAP: one "ok" or "not ok" line a case.
+
+SOURCE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+REIN=$(realpath "${REIN:-$SOURCE/build/rein}")
+SANDBOX=$(realpath "$(mktemp -d)")
+trap 'chmod -R u+rwx "$SANDBOX"; rm -rf "$SANDBOX"' EXIT
+
+mkdir "$SANDBOX/bin"
+ln -s "$REIN" "$SANDBOX/bin/rein"
+# shellcheck disable=SC2046 # one word a variable
+unset CI XDG_CONFIG_HOME CODEX_HOME $(git rev-parse --local-env-vars)
+export SOURCE REIN PATH="$SANDBOX/bin:$PATH" LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
+export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
+export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
+# A sanitizer's report must not pass for the exit status of a failed check.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+
+cases=0 failures=0
+
+# test_case TITLE BODY: runs BODY under `set -e -o pipefail`, in an empty folder, with a HOME of its own.
+# $SCRATCH is a second folder, for files that must stay out of the project.
+test_case() {
+	[[ $1 == *"${ONLY:-}"* ]] || return 0
+	cases=$((cases + 1))
+	export SCRATCH="$SANDBOX/$cases"
+	mkdir -p "$SCRATCH/home" "$SCRATCH/project"
+	(
+		export HOME="$SCRATCH/home"
+		cd "$SCRATCH/project" || exit
+		set -eE -o pipefail
+		trap 'echo "failed: $BASH_COMMAND"' ERR
+		eval "$2"
+	) >"$SCRATCH/log" 2>&1 </dev/null
+	local status=$?
+	if [ -f "$SCRATCH/skipped" ]; then
+		echo "ok - $1 # SKIP $(cat "$SCRATCH/skipped")"
+	elif [ $status = 0 ]; then
+		echo "ok - $1"
+	else
+		failures=$((failures + 1))
+		echo "not ok - $1"
+		tail -n 60 "$SCRATCH/log" | cut -c 1-300 | sed 's/^/#   /'
+	fi
+}
+
+test_done() {
+	echo "1..$cases"
+	[ $failures = 0 ]
+}
+
+# skip REASON: ends the current case as skipped.
+skip() {
+	echo "$1" >"$SCRATCH/skipped"
+	exit 0
+}
+
+# `set -e` ignores a command after `!`, so negations and statuses go through these.
+fail() {
+	echo "$*"
+	return 1
+}
+
+not() {
+	if "$@"; then fail "should have failed: $*"; fi
+}
+
+# exits STATUS COMMAND...: runs COMMAND, with both its streams in the file $OUT.
+exits() {
+	local wanted=$1 status=0
+	shift
+	OUT=$SCRATCH/out
+	"$@" >"$OUT" 2>&1 || status=$?
+	[ "$status" = "$wanted" ] || fail "exit status $status, not $wanted, from: $*"$'\n'"$(cat "$OUT")"
+}
+
+# says TEXT [FILE] and never_says TEXT [FILE]: FILE is $OUT unless given.
+says() {
+	grep -qF -- "$1" "${2:-$OUT}" || fail "missing: $1"$'\n'"$(cat "${2:-$OUT}")"
+}
+
+never_says() {
+	[ -f "${2:-$OUT}" ] || fail "no such file: ${2:-$OUT}"
+	if grep -qF -- "$1" "${2:-$OUT}"; then fail "unwanted: $1"$'\n'"$(cat "${2:-$OUT}")"; fi
+}
+
+# json_is FILTER EXPECTED [FILE]: compares the compact output of jq.
+json_is() {
+	equal "$(jq -cr "$1" "${3:-$OUT}")" "$2"
+}
+
+equal() {
+	[ "$1" = "$2" ] || fail "expected: $2"$'\n'"     got: $1"
+}
+
+# put FILE [LINE...]: writes the lines, or else standard input, making folders as needed.
+put() {
+	local file=$1
+	shift
+	mkdir -p -- "$(dirname -- "$file")"
+	if [ $# = 0 ]; then cat >"$file"; else printf '%s\n' "$@" >"$file"; fi
+}
+
+new_repo() {
+	git init -q -b main .
+}
+
+commit_all() {
+	git add -A
+	git commit -q --allow-empty -m "${1:-Work}"
+}
+
+# harnessed [COMMAND-LINE...]: a committed repository whose one component, app, has these commands.
+harnessed() {
+	new_repo
+	put .harness/config.yaml 'version: 1' 'components:' '  app:' '    commands:' "${@/#/      }"
+	commit_all Start
+}
