@@ -1,0 +1,196 @@
+#include "check/junit.h"
+
+#include <expat.h>
+#include <limits.h>
+
+#include "base/buf.h"
+#include "base/file.h"
+#include "base/regex.h"
+#include "base/text.h"
+
+#define MAX_DEPTH 64
+#define MAX_MESSAGE 300
+#define MAX_DETAIL (64 * KB)
+
+/* XML forbids these, raw or as references, yet runners copy them from what a test printed. */
+static const char control_characters[] =
+	"(?:\\e|&#27;|&#x1[Bb];)\\[[0-9;]{0,40}+m|[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F]"
+	"|&#0*+(?:[1-8]|1[124-9]|2\\d|3[01])?;|&#x0*+(?:[1-8BCEFbcef]|1[[:xdigit:]])?;";
+
+struct suite {
+	const char *name, *file;
+};
+
+struct reader {
+	struct arena *arena;
+	XML_Parser parser;
+	struct junit_cases *cases;
+	const char *problem;
+	int depth;
+	struct suite suites[MAX_DEPTH + 1]; /* the innermost suite at each depth */
+	int case_depth, failure_depth; /* of the open element, or 0 */
+	struct junit_case current;
+	struct buf detail;
+};
+
+static const char *attribute(struct reader *reader, const XML_Char **attributes, const char *name)
+{
+	for (; *attributes; attributes += 2)
+		if (same(attributes[0], name) && attributes[1][0])
+			return str_dup(reader->arena, str_of(attributes[1]));
+	return NULL;
+}
+
+static void give_up(struct reader *reader, const char *problem)
+{
+	reader->problem = problem;
+	XML_StopParser(reader->parser, XML_FALSE);
+}
+
+static void open_suite(struct reader *reader, const XML_Char **attributes)
+{
+	struct suite *suite = &reader->suites[reader->depth];
+	const char *name = attribute(reader, attributes, "name"),
+		   *file = attribute(reader, attributes, "file");
+	*suite = (struct suite){ name ? name : suite->name, file ? file : suite->file };
+}
+
+static void open_case(struct reader *reader, const XML_Char **attributes)
+{
+	const struct suite *suite = &reader->suites[reader->depth];
+	const char *name = attribute(reader, attributes, "name"),
+		   *file = attribute(reader, attributes, "file");
+	const char *group = attribute(reader, attributes, "classname");
+	if (!group)
+		group = suite->name;
+	if (!name)
+		name = group ? group : "unnamed test";
+	else if (group && !str_starts(str_of(name), group))
+		name = str_format(reader->arena, "%s: %s", group, name);
+	long line = 0;
+	str_to_long(str_of(attribute(reader, attributes, "line")), &line);
+	/* GoogleTest and CTest mark a disabled test this way, with no element inside. */
+	bool ran = !words_have(WORDS("notrun", "disabled", "skipped"),
+			       str_of(attribute(reader, attributes, "status")).ptr);
+	reader->current = (struct junit_case){
+		.name = text_line(reader->arena, str_of(name), MAX_MESSAGE),
+		.status = ran ? JUNIT_PASSED : JUNIT_SKIPPED,
+		.file = file ? file : suite->file,
+		.line = line > 0 && line <= INT_MAX ? (int)line : 0,
+	};
+	reader->case_depth = reader->depth;
+}
+
+/* Surefire's flakyFailure and rerunFailure are other tries of the same test, and change nothing. */
+static void open_result(struct reader *reader, const char *element, const XML_Char **attributes)
+{
+	struct junit_case *current = &reader->current;
+	if (current->status == JUNIT_FAILED)
+		return;
+	if (same(element, "skipped"))
+		current->status = JUNIT_SKIPPED;
+	if (!same(element, "failure") && !same(element, "error"))
+		return;
+	current->status = JUNIT_FAILED;
+	current->message = attribute(reader, attributes, "message");
+	reader->detail = (struct buf){ .arena = reader->arena };
+	reader->failure_depth = reader->depth;
+}
+
+static void XMLCALL on_start(void *data, const XML_Char *element, const XML_Char **attributes)
+{
+	struct reader *reader = data;
+	if (++reader->depth > MAX_DEPTH) {
+		give_up(reader, "it is nested too deeply");
+		return;
+	}
+	reader->suites[reader->depth] = reader->suites[reader->depth - 1];
+	if (same(element, "testsuite"))
+		open_suite(reader, attributes);
+	else if (reader->depth == 1 && !same(element, "testsuites"))
+		give_up(reader, "its root is neither <testsuites> nor <testsuite>");
+	else if (!reader->case_depth && same(element, "testcase"))
+		open_case(reader, attributes);
+	else if (reader->case_depth && reader->depth == reader->case_depth + 1)
+		open_result(reader, element, attributes);
+}
+
+static void close_failure(struct reader *reader)
+{
+	struct junit_case *current = &reader->current;
+	current->detail = str_trim(buf_str(&reader->detail));
+	struct str message = str_trim(str_of(current->message));
+	if (!message.len)
+		str_cut(current->detail, "\n", &message, NULL);
+	current->message = message.len ? text_line(reader->arena, message, MAX_MESSAGE) : "failed";
+	reader->failure_depth = 0;
+}
+
+static void XMLCALL on_end(void *data, const XML_Char *element)
+{
+	struct reader *reader = data;
+	(void)element;
+	if (reader->depth == reader->failure_depth)
+		close_failure(reader);
+	if (reader->depth == reader->case_depth) {
+		vec_push(reader->arena, reader->cases, reader->current);
+		reader->case_depth = 0;
+	}
+	reader->depth--;
+}
+
+static void XMLCALL on_text(void *data, const XML_Char *text, int len)
+{
+	struct reader *reader = data;
+	if (reader->failure_depth)
+		buf_add(&reader->detail,
+			text_head((struct str){ text, (size_t)len }, MAX_DETAIL - reader->detail.len));
+}
+
+/* A report needs no entities, and they can expand without bound. */
+static void XMLCALL on_doctype(void *data, const XML_Char *name, const XML_Char *system_id,
+			       const XML_Char *public_id, int has_declarations)
+{
+	(void)name, (void)system_id, (void)public_id;
+	if (has_declarations)
+		give_up(data, "it declares entities");
+}
+
+/* The report without the bytes that would make expat refuse all of it. */
+static struct str repair(struct arena *arena, struct str xml)
+{
+	if (str_starts(xml, "\xFF\xFE") || str_starts(xml, "\xFE\xFF"))
+		return xml;
+	xml = str_trim(str_without_bom(xml));
+	if (!regex_test(regex_builtin(arena, "(?i)\\A<\\?xml[^>]*encoding=.ISO-8859-1"), str_take(xml, 100)))
+		xml = text_valid(arena, xml);
+	return regex_replace(arena, regex_builtin(arena, control_characters), xml, "");
+}
+
+bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct reader reader = { .arena = arena,
+				 .parser = arena_require(XML_ParserCreate(NULL)),
+				 .cases = cases };
+	XML_SetUserData(reader.parser, &reader);
+	XML_SetElementHandler(reader.parser, on_start, on_end);
+	XML_SetCharacterDataHandler(reader.parser, on_text);
+	XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
+
+	size_t known = cases->len;
+	xml = repair(&scratch, xml);
+	if (xml.len > INT_MAX)
+		reader.problem = "it is too large";
+	else if (XML_Parse(reader.parser, xml.ptr, (int)xml.len, XML_TRUE) != XML_STATUS_OK &&
+		 !reader.problem)
+		reader.problem =
+			str_format(arena, "%s on line %lu", XML_ErrorString(XML_GetErrorCode(reader.parser)),
+				   (unsigned long)XML_GetCurrentLineNumber(reader.parser));
+	XML_ParserFree(reader.parser);
+	arena_free(&scratch);
+	if (!reader.problem)
+		return true;
+	cases->len = known;
+	return error_fail(err, "not a JUnit report: %s", reader.problem);
+}
