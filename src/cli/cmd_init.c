@@ -1,0 +1,228 @@
+#include <strings.h>
+
+#include "agents/agent.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/plan_view.h"
+#include "cli/term.h"
+#include "cli/trial_view.h"
+#include "setup/detect.h"
+#include "setup/install.h"
+#include "setup/pre_commit.h"
+
+#define MAX_LIMIT 86400
+
+struct init {
+	struct call *call;
+	const struct repo *repo;
+	struct detection project;
+	struct install_request request;
+	struct trial trial;
+};
+
+/* Takes "a,b", "a, b" and a repeated option alike. */
+static struct strings listed_agents(const struct call *call)
+{
+	struct strings lists = cli_values(call, "agent"), words = { 0 };
+	struct str rest = str_of(strings_join(call->arena, &lists, ","));
+	for (struct str word; str_next(&rest, ',', &word);)
+		if (str_trim(word).len)
+			strings_add(call->arena, &words, str_dup(call->arena, str_trim(word)));
+	return words;
+}
+
+static int read_agents(struct init *init)
+{
+	struct arena *arena = init->call->arena;
+	if (!cli_flag(init->call, "agent")) {
+		init->request.agents = install_find_agents(arena, init->repo);
+		return 0;
+	}
+	struct strings words = listed_agents(init->call), valid = agent_names(arena);
+	strings_add(arena, &valid, "none");
+	if (!words.len)
+		return cli_usage_error("--agent names no agent; use %s", strings_prose(arena, &valid, "or"));
+	vec_each(word, &words) {
+		if (agent_find(*word))
+			strings_add_new(arena, &init->request.agents, agent_find(*word)->name);
+		else if (strcasecmp(*word, "none") != 0)
+			return cli_unknown(arena, "agent", *word, &valid);
+		else if (words.len > 1)
+			return cli_usage_error("--agent none cannot be combined with an agent");
+	}
+	return 0;
+}
+
+static int read_options(struct init *init)
+{
+	const struct call *call = init->call;
+	const char *ci = cli_value(call, "ci"), *limit = cli_value(call, "limit");
+	struct strings services = strings_of(call->arena, install_ci_names);
+	vec_each(service, &services)
+		if (ci && strcasecmp(ci, *service) == 0)
+			init->request.ci = *service;
+	if (ci && !init->request.ci)
+		return cli_unknown(call->arena, "CI service", ci, &services);
+
+	long *seconds = &init->trial.limit;
+	if (limit && (!str_to_long(str_of(limit), seconds) || *seconds < 1 || *seconds > MAX_LIMIT))
+		return cli_usage_error("--limit takes seconds from 1 to %d, not '%s'", MAX_LIMIT, limit);
+	if (cli_flag(call, "pre-commit") && cli_flag(call, "no-pre-commit"))
+		return cli_usage_error("give --pre-commit or --no-pre-commit, not both");
+	if (cli_flag(call, "no-run") && (cli_flag(call, "setup") || cli_flag(call, "retry")))
+		return cli_usage_error("--no-run cannot be combined with --setup or --retry");
+	init->request.pre_commit = cli_flag(call, "pre-commit");
+	return read_agents(init);
+}
+
+static int find_config(struct init *init)
+{
+	const struct call *call = init->call;
+	const char *existing = init->repo->config_file;
+	init->request.config = &init->project.config;
+	init->request.write_config = !existing || cli_flag(call, "retry");
+	if (!init->request.write_config)
+		return cli_config(call, init->repo, &init->project.config) ? 0 : EXIT_USAGE;
+	if (existing && !install_owns_config(call->arena, init->repo))
+		return cli_usage_error(
+			"--retry would lose what a person wrote in %s; 'rein doctor' tries its "
+			"commands and changes nothing",
+			existing);
+	struct error err;
+	return detect_project(call->arena, init->repo, &init->project, &err)
+		       ? 0
+		       : cli_usage_error("%s", err.message);
+}
+
+static void show_project(const struct init *init)
+{
+	const struct call *call = init->call;
+	vec_each(component, &init->project.config.components) {
+		plan_say(call, "Found %s (%s) in %s:\n", text_line(call->arena, str_of(component->name), 200),
+			 component->stack ? component->stack : "no known stack",
+			 same(component->path, ".") ? "the root"
+						    : text_line(call->arena, str_of(component->path), 200));
+		vec_each(command, &component->commands)
+			plan_say(call, "  %-12s %s\n", command->name,
+				 text_line(call->arena, str_of(command->run), 200));
+	}
+	if (!init->project.config.components.len)
+		plan_say(call, "Found no stack that rein knows. Checks abstain until " INSTALL_CONFIG_FILE
+			       " has commands.\n");
+	vec_each(note, &init->project.notes)
+		plan_say(call, "%s\n", text_line(call->arena, str_of(*note), 1000));
+	plan_say(call, "\n");
+}
+
+static bool will_try(const struct init *init)
+{
+	return init->request.write_config && init->project.config.components.len &&
+	       !cli_flag(init->call, "no-run");
+}
+
+static bool make_plan(const struct init *init, struct plan *plan, struct error *err)
+{
+	const struct call *call = init->call;
+	*plan = (struct plan){ call->arena, init->repo };
+	if (!install_plan(plan, &init->request, err))
+		return false;
+	if (!init->request.agents.len && !cli_flag(call, "agent"))
+		plan_note(plan, "No agent was found, so none is wired; name one with --agent.");
+	if (init->request.agents.len && !path_find_program(call->arena, "rein"))
+		plan_note(plan, "rein is not on PATH, and the hooks do nothing until it is.");
+	return true;
+}
+
+/* Made once, with the harness. Where a hook manager is in charge, the offer is the line to add to it. */
+static void offer_pre_commit(struct init *init)
+{
+	const struct call *call = init->call;
+	if (init->request.pre_commit || init->repo->config_file || cli_flag(call, "no-pre-commit"))
+		return;
+	if (!pre_commit_is_free(call->arena, init->repo))
+		init->request.pre_commit = true;
+	else if (plan_may_ask(call))
+		init->request.pre_commit =
+			term_confirm("Also run the fast checks before each git commit?", true);
+	else
+		plan_say(call,
+			 "'rein init --pre-commit' would also run the fast checks before each git commit.\n");
+}
+
+static int carry_out(struct init *init)
+{
+	struct call *call = init->call;
+	offer_pre_commit(init);
+	if (will_try(init))
+		trial_conduct(call, init->repo, &init->project.config, &init->trial);
+
+	/* Planned anew: the trial has changed the config, and files may have been edited meanwhile. */
+	struct plan plan;
+	struct error err;
+	if (!make_plan(init, &plan, &err))
+		return cli_usage_error("%s", err.message);
+	if (!plan_apply(&plan, &err))
+		return cli_usage_error("%s; mend that, and run 'rein init' again", err.message);
+	plan_say(call, "\n");
+	plan_show_remarks(call, &plan);
+	plan_say(call, "Done%s. Commit these files; 'rein doctor' tests the whole setup.\n",
+		 plan.left.len ? ", but for what is named above" : "");
+	json_object *report = plan_report(&plan, true);
+	trial_to_json(report, &init->trial);
+	return plan_finish(call, &plan, report);
+}
+
+static int run(struct call *call)
+{
+	struct init init = { .call = call, .repo = cli_repo(call), .trial.limit = TRIAL_DEFAULT_LIMIT };
+	if (!init.repo || read_options(&init) || find_config(&init))
+		return EXIT_USAGE;
+	struct plan plan;
+	struct error err;
+	if (!make_plan(&init, &plan, &err))
+		return cli_usage_error("%s", err.message);
+	if (!plan.steps.len && !will_try(&init)) {
+		plan_show_remarks(call, &plan);
+		plan_say(call, "Nothing to change.\n");
+		return plan_finish(call, &plan, plan_report(&plan, false));
+	}
+
+	if (init.request.write_config)
+		show_project(&init);
+	plan_say(call, "Plan for %s:\n", init.repo->root);
+	if (will_try(&init))
+		plan_say(call, "  run     each check of the stop stage once%s\n",
+			 cli_flag(call, "setup") ? ", after the setup commands" : "");
+	if (!init.request.write_config)
+		plan_say(call, "  keep    %s\n", init.repo->config_file);
+	plan_show_steps(call, &plan);
+	plan_say(call, "\n");
+	int status;
+	return plan_confirm(call, &plan, &status) ? carry_out(&init) : status;
+}
+
+static const struct option options[] = {
+	{ "agent", "LIST", "the agents to wire, with commas between them, or none; by default those found" },
+	{ "ci", "SERVICE", "write a CI job, for github or gitlab" },
+	{ "pre-commit", NULL, "run the fast checks before each git commit" },
+	{ "no-pre-commit", NULL, "do not offer that" },
+	{ "setup", NULL, "run the setup commands before trying the checks" },
+	{ "limit", "SECONDS", "a check that takes longer moves to the ci stage (default 120)" },
+	{ "no-run", NULL, "write the config without trying its commands" },
+	{ "retry", NULL, "detect and try again, and rewrite the config if nobody has edited it" },
+	OPTION_DRY_RUN,
+	OPTION_YES,
+	OPTION_JSON,
+	{ 0 },
+};
+
+const struct cli_command command_init = {
+	.name = "init",
+	.run = run,
+	.summary = "harness this repository: config, map and hooks",
+	.details =
+		"Finds the project's commands and tries them, writes .harness/config.yaml and a map in AGENTS.md,\n"
+		"and wires the agents. Your own settings and lines stay, and a second run changes nothing.",
+	.example = "rein init --agent claude,codex --ci github",
+	.options = options,
+};

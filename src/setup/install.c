@@ -1,0 +1,168 @@
+#include "setup/install.h"
+
+#include "agents/wiring.h"
+#include "base/file.h"
+#include "base/kit.h"
+#include "base/path.h"
+#include "core/schema.h"
+#include "setup/config_text.h"
+#include "setup/map.h"
+#include "setup/piece.h"
+#include "setup/pre_commit.h"
+
+#define GITLAB_PIPELINE ".gitlab-ci.yml"
+#define GITLAB_INCLUDE ".gitlab/rein.yml"
+
+const char *const install_ci_names[] = { "github", "gitlab", NULL };
+
+struct strings install_find_agents(struct arena *arena, const struct repo *repo)
+{
+	struct manifest manifest;
+	manifest_load(arena, repo, &manifest, NULL);
+	struct strings names = { 0 };
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (strings_have(&manifest.agents, agents[i].name) ||
+		    wiring_is_wanted(arena, repo->root, &agents[i]))
+			strings_add(arena, &names, agents[i].name);
+	return names;
+}
+
+bool install_owns_config(struct arena *arena, const struct repo *repo)
+{
+	struct manifest manifest;
+	struct target config;
+	return manifest_load(arena, repo, &manifest, NULL) &&
+	       plan_read(arena, repo, INSTALL_CONFIG_FILE, &config, NULL) &&
+	       manifest_is_unedited(arena, manifest_find(&manifest, config.path), config.text);
+}
+
+static void add_import(struct pieces *pieces, const struct agent *agent, const struct map *map)
+{
+	struct plan *plan = pieces->plan;
+	const char *name = wiring_instructions(plan->arena, plan->repo->root, agent);
+	if (!name)
+		return;
+	const char *path = path_join(plan->arena, path_parent(plan->arena, map->file), name);
+	const char *map_name = path_name(map->file);
+	struct target target;
+	if (!plan_read(plan->arena, plan->repo, path, &target, NULL) ||
+	    !block_imports(plan->arena, target.text, map_name))
+		piece_block(pieces, path, str_format(plan->arena, "@%s", map_name), "an import of the map");
+}
+
+static void add_agent(struct pieces *pieces, const struct agent *agent, const struct config *config,
+		      const struct maps *maps)
+{
+	struct plan *plan = pieces->plan;
+	const struct wiring *wiring = wiring_of(agent);
+	vec_each(map, maps)
+		add_import(pieces, agent, map);
+	const char *purpose = str_format(plan->arena, "hooks for %s", agent->title);
+	if (wiring->plugin)
+		piece_file(pieces, wiring->file, kit_file(wiring->plugin), purpose);
+	else
+		piece_hooks(pieces, agent, config->stop_budget, purpose);
+
+	if (strings_have(&pieces->manifest.agents, agent->name))
+		return;
+	strings_add(plan->arena, &pieces->manifest.agents, agent->name);
+	if (wiring->first_use)
+		plan_note(plan, "%s runs no hook until you %s.", agent->title, wiring->first_use);
+	const char *shadowed = wiring->fallback_instructions;
+	if (shadowed && file_exists(repo_path(plan->arena, plan->repo, shadowed)) &&
+	    !file_exists(repo_path(plan->arena, plan->repo, "AGENTS.md")))
+		plan_note(plan, "%s will read AGENTS.md in place of %s; move there what it should still see.",
+			  agent->title, shadowed);
+}
+
+static void add_ci(struct pieces *pieces, const char *service)
+{
+	struct plan *plan = pieces->plan;
+	const char *path = same(service, "github") ? ".github/workflows/rein.yml" : GITLAB_PIPELINE;
+	struct target pipeline;
+	if (same(path, GITLAB_PIPELINE) && !manifest_find(&pieces->manifest, path) &&
+	    (!plan_read(plan->arena, plan->repo, path, &pipeline, NULL) || pipeline.exists)) {
+		path = GITLAB_INCLUDE;
+		if (!str_contains(pipeline.text, path))
+			plan_note(plan, "Add '- local: %s' under 'include:' in " GITLAB_PIPELINE ".", path);
+	}
+	if (!file_exists(repo_path(plan->arena, plan->repo, path)))
+		plan_note(plan, "Set the CI variable REIN_SOURCE to the git URL of rein's source.");
+	piece_file(pieces, path, kit_file(str_format(plan->arena, "ci/%s.yml", service)), "the CI job");
+}
+
+static void add_pieces(struct pieces *pieces, const struct install_request *request)
+{
+	struct arena *arena = pieces->plan->arena;
+	if (request->write_config)
+		piece_file(pieces, INSTALL_CONFIG_FILE, str_of(config_text(arena, request->config)),
+			   "the config");
+	piece_file(pieces, ".harness/schema.json", str_of(schema_json(arena)),
+		   "the config's schema, for editors");
+	struct maps maps = map_render(arena, pieces->plan->repo, request->config);
+	vec_each(map, &maps)
+		piece_block(pieces, map->file, map->body, "the map");
+	vec_each(name, &request->agents)
+		add_agent(pieces, agent_find(*name), request->config, &maps);
+	if (request->ci)
+		add_ci(pieces, request->ci);
+}
+
+static void record_new_folders(const struct plan *plan, struct manifest *manifest)
+{
+	vec_each(record, &manifest->records)
+		for (const char *dir = path_parent(plan->arena, record->path);
+		     !file_exists(repo_path(plan->arena, plan->repo, dir));
+		     dir = path_parent(plan->arena, dir))
+			strings_add(plan->arena, &manifest->folders, dir);
+	strings_sort(&manifest->folders);
+}
+
+/*
+ * The manifest goes first, so that no file is ever on disk without its record. A share that is being
+ * renewed keeps its old record until it is written, or after a kill it would pass for a person's edit.
+ */
+static void record_around_steps(struct plan *plan, const struct manifest *old, const struct manifest *new,
+				struct target file)
+{
+	struct manifest early = { .agents = new->agents, .folders = new->folders };
+	vec_each(record, &new->records) {
+		struct record entry = *record;
+		const struct record *previous = manifest_find(old, record->path);
+		entry.written = previous ? previous->written : entry.written;
+		vec_push(plan->arena, &early.records, entry);
+	}
+	struct plan shares = *plan;
+	memset(&plan->steps, 0, sizeof plan->steps);
+	const char *first = manifest_text(plan->arena, &early), *last = manifest_text(plan->arena, new);
+	const char *purpose = "what rein installed, for 'rein uninstall'";
+
+	bool changes_first = !old->found || !same(first, manifest_text(plan->arena, old));
+	if (changes_first)
+		plan_write(plan, &file, str_of(first), purpose);
+	vec_each(step, &shares.steps)
+		vec_push(plan->arena, &plan->steps, *step);
+	if (!same(first, last))
+		vec_push(plan->arena, &plan->steps,
+			 { ACTION_CHANGE, file.path, changes_first ? NULL : purpose, str_of(last) });
+}
+
+bool install_plan(struct plan *plan, const struct install_request *request, struct error *err)
+{
+	struct manifest old;
+	struct pieces pieces = { .plan = plan };
+	struct target file;
+	struct error why;
+	if (!plan_read(plan->arena, plan->repo, MANIFEST_FILE, &file, &why))
+		return error_fail(err, MANIFEST_FILE ": %s", why.message);
+	if (!manifest_load(plan->arena, plan->repo, &old, err) ||
+	    !manifest_load(plan->arena, plan->repo, &pieces.manifest, err))
+		return false;
+
+	add_pieces(&pieces, request);
+	record_new_folders(plan, &pieces.manifest);
+	record_around_steps(plan, &old, &pieces.manifest, file);
+	if (request->pre_commit)
+		pre_commit_add(plan);
+	return true;
+}

@@ -1,0 +1,101 @@
+#include "setup/plan.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+const char *plan_action_name(enum action action)
+{
+	static const char *const names[] = { "create", "change", "delete" };
+	return names[action];
+}
+
+static const char *within_work_tree(struct arena *arena, const struct repo *repo, const char *path)
+{
+	const char *real = path_resolve(arena, repo_path(arena, repo, path));
+	return path_inside(repo->common_dir, real) ? NULL : path_inside(repo->root, real);
+}
+
+bool plan_read(struct arena *arena, const struct repo *repo, const char *path, struct target *target,
+	       struct error *err)
+{
+	*target = (struct target){ .path = within_work_tree(arena, repo, path), .text = str_of("") };
+	if (!target->path)
+		return error_fail(err, "it leads out of the project");
+	struct error why;
+	target->exists = file_read(arena, repo_path(arena, repo, target->path), 16 * MB, &target->text, &why);
+	return target->exists || why.code == ENOENT ||
+	       error_fail(err, "it cannot be read: %s", strerror(why.code));
+}
+
+void plan_write(struct plan *plan, const struct target *target, struct str content, const char *purpose)
+{
+	if (!target->exists || !str_equal(target->text, content))
+		vec_push(plan->arena, &plan->steps,
+			 { target->exists ? ACTION_CHANGE : ACTION_CREATE, target->path, purpose, content });
+}
+
+void plan_delete(struct plan *plan, const char *path, const char *purpose)
+{
+	vec_push(plan->arena, &plan->steps, { ACTION_DELETE, path, purpose });
+}
+
+void plan_leave(struct plan *plan, const char *path, const char *why, const char *fix)
+{
+	vec_push(plan->arena, &plan->left,
+		 { "left-alone", path, 0, str_format(plan->arena, "not changed: %s", why), fix });
+}
+
+void plan_note(struct plan *plan, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	strings_add_new(plan->arena, &plan->notes, str_vformat(plan->arena, format, args));
+	va_end(args);
+}
+
+/* A run that was killed inside file_replace leaves its half-written sibling behind. */
+static void sweep(struct arena *arena, const char *dir)
+{
+	struct strings names = dir_list(arena, dir);
+	vec_each(name, &names) {
+		struct str rest = str_of(*name), digits, extension;
+		long pid;
+		if (str_skip(&rest, ".rein-") && str_cut(rest, ".", &digits, &extension) &&
+		    str_is(extension, "tmp") && str_to_long(digits, &pid) && pid > 0 &&
+		    kill((pid_t)pid, 0) != 0 && errno == ESRCH)
+			unlink(path_join(arena, dir, *name));
+	}
+}
+
+static bool apply_step(const struct plan *plan, const struct step *step, struct error *err)
+{
+	const char *path = repo_path(plan->arena, plan->repo, step->path);
+	sweep(plan->arena, path_parent(plan->arena, path));
+	if (step->action != ACTION_DELETE)
+		return file_replace(path, step->content, step->executable ? 0777 : 0666, err);
+	return unlink(path) == 0 || errno == ENOENT || error_errno(err, "cannot delete %s", path);
+}
+
+/* In sorted order a folder comes before those in it. rmdir spares any that still holds something. */
+static void remove_empty_folders(const struct plan *plan)
+{
+	for (size_t i = plan->folders.len; i-- > 0;) {
+		const char *folder = plan->folders.items[i];
+		if (same(within_work_tree(plan->arena, plan->repo, folder), folder))
+			rmdir(repo_path(plan->arena, plan->repo, folder));
+	}
+}
+
+bool plan_apply(const struct plan *plan, struct error *err)
+{
+	vec_each(step, &plan->steps) {
+		if (!apply_step(plan, step, err))
+			return false;
+		/* Not only at the end: the last step deletes the list of these folders. */
+		remove_empty_folders(plan);
+	}
+	return true;
+}

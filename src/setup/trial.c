@@ -1,0 +1,156 @@
+#include "setup/trial.h"
+
+#include "base/clock.h"
+
+/* What each stack's tools say in a fresh clone. Such a failure is not the project's, and must not excuse it.
+ */
+static const char *const signs_of_no_setup[] = {
+	"Cannot find module",
+	"Cannot find package",
+	"ERR_MODULE_NOT_FOUND",
+	"node_modules missing",
+	"Couldn't find the node_modules state file",
+	"npx canceled due to missing packages",
+	"No module named",
+	"Cannot find implementation or library stub",
+	"vendor/autoload.php",
+	"Bundler::GemNotFound",
+	"bundle install",
+	"project.assets.json",
+	"Unable to load the service index",
+	"could not load cache",
+	"Could not resolve",
+	"could not be resolved",
+	"dial tcp",
+	"module lookup disabled",
+	"failed to download",
+	"Failed to fetch",
+	"no matching package named",
+	NULL,
+};
+
+struct ticker {
+	const struct trial *trial;
+	struct attempt *attempt;
+	int64_t started;
+};
+
+static void tick(const struct check_report *report, void *context)
+{
+	(void)report;
+	const struct ticker *ticker = context;
+	ticker->attempt->ms = clock_ms() - ticker->started;
+	if (ticker->trial->running)
+		ticker->trial->running(ticker->attempt, ticker->trial->context);
+}
+
+const struct command *trial_wanted_setup(const struct attempt *attempt)
+{
+	return attempt->outcome == TRIAL_NOT_READY ? component_command(attempt->component, "setup") : NULL;
+}
+
+static bool lacks_setup(const struct check *check)
+{
+	for (const char *const *sign = signs_of_no_setup; *sign; sign++)
+		if (str_contains(check->output, *sign))
+			return true;
+	return false;
+}
+
+static void judge(struct arena *arena, struct attempt *attempt, const struct check *check)
+{
+	attempt->reason = check->reason;
+	attempt->log = check->log;
+	attempt->ms = check->ms;
+	if (check->outcome == CHECK_PASSED) {
+		attempt->outcome = TRIAL_PASSED;
+	} else if (check->outcome == CHECK_TIMED_OUT || check->outcome == CHECK_OUT_OF_TIME) {
+		attempt->outcome = TRIAL_SLOW;
+		attempt->reason =
+			str_format(arena, "still running after %s", clock_duration(arena, check->ms));
+	} else if (check->outcome != CHECK_FAILED) {
+		attempt->outcome = TRIAL_NOT_READY;
+	} else if (lacks_setup(check)) {
+		attempt->outcome = TRIAL_NOT_READY;
+		attempt->reason = "a dependency seems to be missing";
+	} else {
+		attempt->outcome = TRIAL_FAILED;
+	}
+}
+
+static void run_attempt(struct arena *arena, const struct repo *repo, const struct config *config,
+			const struct trial *trial, struct attempt *attempt)
+{
+	struct ticker ticker = { trial, attempt, clock_ms() };
+	struct check_request request = {
+		.stage = STAGE_STOP,
+		.names = strings_of(arena, WORDS(attempt->command->name)),
+		.components = strings_of(arena, WORDS(attempt->component->name)),
+		.no_cache = true,
+		.budget_ms = trial->limit * 1000,
+		.progress = tick,
+		.context = &ticker,
+	};
+	const struct check_report *report = check_run(arena, repo, config, &request);
+	attempt->reason = "there was nothing to run it on";
+	vec_each(check, &report->checks)
+		if (check->command == attempt->command)
+			judge(arena, attempt, check);
+}
+
+/* The build goes first, as it does in a check: the tests may need what it makes. */
+static void list_attempts(struct arena *arena, const struct config *config, struct component *component,
+			  bool builds, struct trial *trial)
+{
+	vec_each(command, &component->commands) {
+		if (!(command->stages & STAGE_BIT(STAGE_STOP)) || same(command->name, "build") != builds)
+			continue;
+		const char *label = config->components.len > 1
+					    ? str_format(arena, "%s/%s", component->name, command->name)
+					    : command->name;
+		vec_push(arena, &trial->attempts, { component, command, label, TRIAL_NOT_TRIED });
+	}
+}
+
+/* A test that fails after its build could not finish says nothing of its own, and shares the build's lot. */
+static void blame_build(const struct trial *trial, struct attempt *attempt)
+{
+	const struct command *build = component_command(attempt->component, "build");
+	vec_each(earlier, &trial->attempts) {
+		if (earlier->command == build && command_is_test(attempt->command) &&
+		    (earlier->outcome == TRIAL_SLOW || earlier->outcome == TRIAL_NOT_READY)) {
+			attempt->outcome = earlier->outcome;
+			attempt->reason = "it fails without the build";
+		}
+	}
+}
+
+void trial_run(struct arena *arena, const struct repo *repo, struct config *config, struct trial *trial)
+{
+	trial->attempts.len = 0;
+	vec_each(component, &config->components) {
+		list_attempts(arena, config, component, true, trial);
+		list_attempts(arena, config, component, false, trial);
+	}
+	int64_t last_start = clock_ms() + trial->limit * 1000 * (TRIAL_LIMITS_IN_ALL - 1);
+	vec_each(attempt, &trial->attempts) {
+		if (clock_ms() <= last_start)
+			run_attempt(arena, repo, config, trial, attempt);
+		else
+			attempt->reason = "the time for trying ran out";
+		if (attempt->outcome == TRIAL_FAILED)
+			blame_build(trial, attempt);
+		if (trial->ended)
+			trial->ended(attempt, trial->context);
+	}
+}
+
+void trial_adopt(const struct trial *trial)
+{
+	vec_each(attempt, &trial->attempts) {
+		if (attempt->outcome == TRIAL_FAILED)
+			attempt->command->advisory = true;
+		if (attempt->outcome == TRIAL_SLOW)
+			attempt->command->stages = STAGE_BIT(STAGE_CI);
+	}
+}
