@@ -93,7 +93,8 @@ need_npm() (
 	cmp -s package-lock.json node_modules/.installed && exit
 	need node npm || exit
 	echo "Installing the npm packages of ${PWD#"$ROOT"/}" >&2
-	quietly npm ci --include=dev --ignore-scripts --no-audit --no-fund || exit
+	# Not `npm ci`: it refuses a lock file that lacks an optional package for some other platform.
+	quietly npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund || exit
 	[ $# = 0 ] || quietly npm rebuild --ignore-scripts=false "$@" || exit
 	cp package-lock.json node_modules/.installed
 )
