@@ -7,6 +7,8 @@
 struct detection {
 	struct config config; /* has no components if no stack was recognised */
 	struct strings notes; /* what was left out and why, one line each */
+	struct strings
+		one_tests; /* for each component, how to run a single test; NULL where that is unknown */
 };
 
 /*

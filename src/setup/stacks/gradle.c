@@ -1,0 +1,66 @@
+/* Gradle. The projects of one settings file are one part. */
+#include "setup/detect_part.h"
+
+#define GRADLE "{exec} --console=plain "
+#define ANDROID "com\\.android\\.(?:application|library|tools\\.build)"
+#define MULTIPLATFORM "kotlin[.(\"]+multiplatform"
+#define REPORTS "**/build/test-results/**/*.xml"
+
+static const struct recipe recipes[] = {
+	{ "format", GRADLE "spotlessCheck", "com\\.diffplug\\.spotless" },
+	{ "format", GRADLE "ktlintCheck", "org\\.jlleitschuh\\.gradle\\.ktlint" },
+	{ "lint", GRADLE "detekt", "io\\.gitlab\\.arturbosch\\.detekt" },
+	{ "lint", GRADLE "checkstyleMain", "(?:id|plugin:)[ (]*[\"']checkstyle[\"']|^\\s*checkstyle\\s*$" },
+	{ "build", GRADLE "assembleDebug", ANDROID },
+	{ "build", GRADLE "assemble" },
+	{ "test-one", "{exec} :MODULE:testDebugUnitTest --tests CLASS", ANDROID },
+	{ "test-one", "{exec} :MODULE:test --tests CLASS", "^\\s*include\\b" },
+	{ "test-one", "{exec} test --tests CLASS" },
+	{ "mutation", GRADLE "pitest", "info\\.solidsoft\\.pitest" },
+	{ "audit", GRADLE "dependencyCheckAnalyze", "org\\.owasp\\.dependencycheck" },
+	{ 0 },
+};
+
+/* Gradle prints no counts, and writes no report for a task that is up to date or in its cache. */
+static const struct recipe test_recipes[] = {
+	{ "test", GRADLE "--no-build-cache cleanAllTests allTests", MULTIPLATFORM, .junit = REPORTS },
+	{ "test", GRADLE "--no-build-cache cleanTest cleanTestDebugUnitTest test", ANDROID,
+	  .junit = REPORTS },
+	{ "test", GRADLE "--no-build-cache cleanTest test", .junit = REPORTS },
+	{ 0 },
+};
+
+static bool read_gradle(struct part *part)
+{
+	if (part->outer && !part_has(part, "gradlew"))
+		return false;
+	vec_each(other, &part->survey->parts) {
+		if ((*other)->stack == &stack_maven && same((*other)->path, part->path)) {
+			part_note(part, "the Gradle build was left out: Maven builds the same sources");
+			return false;
+		}
+	}
+	part_add_evidence(part, "{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml}");
+	part->exec = part_wrapper(part, "gradlew", "gradle");
+	part_label(part, part_find(part, "**/src/**/*.kt").len ? "Kotlin" : "Java");
+	if (part_shows(part, ANDROID))
+		part_label(part, "Android");
+	part_label(part, "Gradle");
+	return true;
+}
+
+static void propose_gradle(struct part *part)
+{
+	part_propose_recipes(part, recipes);
+	if (part_wants_test(part, part_find(part, "**/src/{test,*Test}/**").len))
+		part_propose_recipes(part, test_recipes);
+	part_expect_ignored(part, "build");
+}
+
+const struct stack stack_gradle = {
+	.name = "gradle",
+	.manifests = "{build,settings}.gradle{,.kts}",
+	.read = read_gradle,
+	.propose = propose_gradle,
+	.tools = "\\bgradlew?\\b",
+};

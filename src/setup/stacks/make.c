@@ -1,0 +1,151 @@
+/* Make. The makefile is read as text, since even `make -n` executes parts of it. */
+#include "setup/detect_task.h"
+
+#define MAX_EXPANSION_DEPTH 8
+#define MAX_LINE_SIZE 8192
+#define MAX_TARGETS 5000
+
+struct variable {
+	const char *name;
+	struct str value;
+};
+
+struct makefile {
+	struct part *part;
+	VEC(struct variable) variables;
+	struct strings targets; /* of the rule being read */
+};
+
+static const struct variable *find_variable(const struct makefile *makefile, struct str name)
+{
+	for (size_t i = makefile->variables.len; i-- > 0;)
+		if (str_is(name, makefile->variables.items[i].name))
+			return &makefile->variables.items[i];
+	return NULL;
+}
+
+/* Fills in plain variables; functions and unknown names stay as they are. */
+static void expand_into(struct buf *out, const struct makefile *makefile, struct str text, int depth)
+{
+	struct regex *reference = part_regex(makefile->part, "\\$[({](\\w+)[)}]");
+	size_t done = 0;
+	for (struct regex_match match = { 0 };
+	     out->len < MAX_LINE_SIZE && regex_next(reference, text, &match);) {
+		const struct variable *variable = find_variable(makefile, match.groups[1]);
+		if (!variable || depth == MAX_EXPANSION_DEPTH)
+			continue;
+		size_t start = (size_t)(match.groups[0].ptr - text.ptr);
+		buf_add(out, str_drop(str_take(text, start), done));
+		expand_into(out, makefile, variable->value, depth + 1);
+		done = start + match.groups[0].len;
+	}
+	buf_add(out, str_drop(text, done));
+}
+
+static struct str expand(const struct makefile *makefile, struct str text)
+{
+	struct buf out = { .arena = makefile->part->arena };
+	expand_into(&out, makefile, text, 0);
+	return buf_str(&out);
+}
+
+static void read_variables(struct makefile *makefile, struct str text)
+{
+	struct part *part = makefile->part;
+	struct regex *assignment =
+		part_regex(part, "^ *(?:(?:export|override) +)?(\\w+)[ \\t]*([:?+]*)=(.*)");
+	for (struct regex_match match = { 0 }; regex_next(assignment, text, &match);) {
+		const struct variable *old = find_variable(makefile, match.groups[1]);
+		struct str value = str_trim(match.groups[3]);
+		if (old && str_is(match.groups[2], "+"))
+			value = str_of(str_format(part->arena, "%.*s %.*s",
+						  STR_ARG(str_take(old->value, MAX_LINE_SIZE)),
+						  STR_ARG(value)));
+		vec_push(part->arena, &makefile->variables, { str_dup(part->arena, match.groups[1]), value });
+	}
+}
+
+static void add_recipe_line(struct makefile *makefile, struct str line)
+{
+	line = expand(makefile, line);
+	vec_each(target, &makefile->targets)
+		task_add_line(makefile->part, *target, line);
+}
+
+static void read_rule(struct makefile *makefile, struct str line)
+{
+	struct part *part = makefile->part;
+	struct regex_match match = { 0 };
+	if (part->tasks.len > MAX_TARGETS ||
+	    !regex_next(part_regex(part, "^([^:=#]++)::?+([^=;#]*+)(?:;(.*)|#.*)?$"), expand(makefile, line),
+			&match))
+		return;
+	struct strings prerequisites = part_captures(part, "(\\S+)", match.groups[2]);
+	makefile->targets = part_captures(part, "(\\S+)", match.groups[1]);
+	vec_each(target, &makefile->targets)
+		strings_add_all(part->arena, &task_define(part, *target)->also, &prerequisites);
+	if (match.groups[3].ptr)
+		add_recipe_line(makefile, match.groups[3]);
+}
+
+static struct str read_with_includes(const struct part *part)
+{
+	struct buf text = { .arena = part->arena };
+	struct str main = part_read(part, part_has(part, "GNUmakefile") ? "GNUmakefile"
+					  : part_has(part, "makefile")	? "makefile"
+									: "Makefile");
+	buf_add_indented(&text, "", main);
+	struct strings includes = part_captures(part, "^-?include +([\\w./*-]+)", main);
+	vec_each(pattern, &includes) {
+		struct strings names = part_find(part, *pattern);
+		vec_each(name, &names)
+			buf_add_indented(&text, "", part_read(part, *name));
+	}
+	return regex_replace(part->arena, part_regex(part, "\\\\\\n"), buf_str(&text), " ");
+}
+
+static bool read_make(struct part *part)
+{
+	if (!task_runner_belongs(part))
+		return false;
+	struct makefile makefile = { .part = part };
+	struct str rest = read_with_includes(part);
+	read_variables(&makefile, rest);
+	for (struct str line; str_next_line(&rest, &line);) {
+		if (str_skip(&line, "\t"))
+			add_recipe_line(&makefile, line);
+		else
+			read_rule(&makefile, line);
+	}
+	part->run_task = "make ";
+	if (part_find(part, "**/*.{c,cc,cpp}").len)
+		part_label(part, part_find(part, "**/*.{cc,cpp}").len ? "C++" : "C");
+	part_label(part, "Make");
+	return true;
+}
+
+static void propose_make(struct part *part)
+{
+	task_propose_all(part);
+	if (task_runner_has_neighbour(part))
+		return;
+	/* GNU's names. Beside another stack, they tend to mean "everything". */
+	task_propose(part, "test", "check");
+	if (!task_find(part, "build") && part->labels.len > 1 && !task_propose(part, "build", "all")) {
+		const struct task *first = part->tasks.items;
+		while (first && first < part->tasks.items + part->tasks.len && strpbrk(first->name, ".%$"))
+			first++;
+		if (first && first < part->tasks.items + part->tasks.len &&
+		    part_matches(part, "\\s-o\\s", first->body))
+			task_propose(part, "build", first->name);
+	}
+}
+
+const struct stack stack_make = {
+	.name = "make",
+	.manifests = "{Makefile,makefile,GNUmakefile}",
+	.read = read_make,
+	.propose = propose_make,
+	.calls = "(?:\\bmake|\\$[({]MAKE[)}])\\s(.*)",
+	.only_runs_tasks = true,
+};
