@@ -14,7 +14,7 @@ static const struct wired_event claude_events[] = {
 	{ "UserPromptSubmit", MOMENT_PROMPT },
 	{ "PreToolUse", MOMENT_BEFORE_TOOL },
 	{ "PostToolUse", MOMENT_AFTER_TOOL },
-	{ "PostToolUseFailure", MOMENT_AFTER_TOOL },
+	{ "PostToolUseFailure", MOMENT_TOOL_FAILED },
 	{ "Stop", MOMENT_STOP },
 	{ 0 },
 };

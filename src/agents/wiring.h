@@ -10,6 +10,7 @@ enum moment {
 	MOMENT_PROMPT,
 	MOMENT_BEFORE_TOOL,
 	MOMENT_AFTER_TOOL,
+	MOMENT_TOOL_FAILED,
 	MOMENT_STOP,
 };
 
@@ -21,7 +22,7 @@ struct wired_event {
 struct wiring {
 	const char *file; /* its settings, or its plugin */
 	const char *plugin; /* the kit file that `file` is a copy of; NULL if `file` holds settings */
-	const struct wired_event *events; /* ends with a NULL name */
+	const struct wired_event *events; /* in the order of their moments; ends with a NULL name */
 	long ticks_per_second; /* the unit of its timeouts */
 	long default_timeout; /* seconds */
 	bool allows_comments;

@@ -1,8 +1,8 @@
 #include <strings.h>
 
-#include "agents/agent.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/agent_option.h"
 #include "cli/plan_view.h"
 #include "cli/term.h"
 #include "cli/trial_view.h"
@@ -19,39 +19,6 @@ struct init {
 	struct install_request request;
 	struct trial trial;
 };
-
-/* Takes "a,b", "a, b" and a repeated option alike. */
-static struct strings listed_agents(const struct call *call)
-{
-	struct strings lists = cli_values(call, "agent"), words = { 0 };
-	struct str rest = str_of(strings_join(call->arena, &lists, ","));
-	for (struct str word; str_next(&rest, ',', &word);)
-		if (str_trim(word).len)
-			strings_add(call->arena, &words, str_dup(call->arena, str_trim(word)));
-	return words;
-}
-
-static int read_agents(struct init *init)
-{
-	struct arena *arena = init->call->arena;
-	if (!cli_flag(init->call, "agent")) {
-		init->request.agents = install_find_agents(arena, init->repo);
-		return 0;
-	}
-	struct strings words = listed_agents(init->call), valid = agent_names(arena);
-	strings_add(arena, &valid, "none");
-	if (!words.len)
-		return cli_usage_error("--agent names no agent; use %s", strings_prose(arena, &valid, "or"));
-	vec_each(word, &words) {
-		if (agent_find(*word))
-			strings_add_new(arena, &init->request.agents, agent_find(*word)->name);
-		else if (strcasecmp(*word, "none") != 0)
-			return cli_unknown(arena, "agent", *word, &valid);
-		else if (words.len > 1)
-			return cli_usage_error("--agent none cannot be combined with an agent");
-	}
-	return 0;
-}
 
 static int read_options(struct init *init)
 {
@@ -72,7 +39,9 @@ static int read_options(struct init *init)
 	if (cli_flag(call, "no-run") && (cli_flag(call, "setup") || cli_flag(call, "retry")))
 		return cli_usage_error("--no-run cannot be combined with --setup or --retry");
 	init->request.pre_commit = cli_flag(call, "pre-commit");
-	return read_agents(init);
+	if (!cli_flag(call, "agent"))
+		init->request.agents = install_find_agents(call->arena, init->repo);
+	return agent_option_read(call, &init->request.agents);
 }
 
 static int find_config(struct init *init)

@@ -1,0 +1,172 @@
+#include "agents/trust_audit.h"
+
+#include <stdlib.h>
+
+#include "agents/wiring.h"
+#include "base/path.h"
+
+#ifdef __APPLE__
+#define CLAUDE_POLICY "/Library/Application Support/ClaudeCode/managed-settings.json"
+#define GEMINI_POLICY "/Library/Application Support/GeminiCli/settings.json"
+#else
+#define CLAUDE_POLICY "/etc/claude-code/managed-settings.json"
+#define GEMINI_POLICY "/etc/gemini-cli/settings.json"
+#endif
+
+const char *trust_user_path(struct arena *arena, const char *variable, const char *usual)
+{
+	const char *given = getenv(variable), *home = getenv("HOME");
+	return given && *given ? given : path_join(arena, home && *home ? home : "/", usual);
+}
+
+void trust_report(const struct audit *audit, const char *rule, const char *file, const char *message,
+		  const char *fix)
+{
+	const char *inside = path_inside(audit->repo->root, file);
+	vec_push(audit->arena, audit->findings,
+		 { rule, inside ? inside : file, 0,
+		   str_format(audit->arena, "%s %s", audit->agent->title, message), fix });
+}
+
+static json_object *setting(const struct audit *audit, const char *file, const char *const *keys)
+{
+	json_object *value = wiring_read(audit->arena, audit->agent, file, NULL);
+	while (*keys)
+		value = json_get(value, *keys++);
+	return value;
+}
+
+/* The first of `files` to set this switch decides. Returns that file if it says `state`, else NULL. */
+static const char *switched(const struct audit *audit, const char *const *files, const char *const *keys,
+			    bool state)
+{
+	for (; *files; files++) {
+		json_object *value = setting(audit, *files, keys);
+		if (json_object_is_type(value, json_type_boolean))
+			return json_object_get_boolean(value) == state ? *files : NULL;
+	}
+	return NULL;
+}
+
+static const char *project_settings(const struct audit *audit)
+{
+	return repo_path(audit->arena, audit->repo, wiring_of(audit->agent)->file);
+}
+
+static void check_claude(const struct audit *audit)
+{
+	struct arena *arena = audit->arena;
+	const char *user =
+		path_join(arena, trust_user_path(arena, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json");
+	const char *local = repo_path(arena, audit->repo, ".claude/settings.local.json");
+	const char *file = switched(audit, WORDS(CLAUDE_POLICY, local, project_settings(audit), user),
+				    WORDS("disableAllHooks"), true);
+	if (file)
+		trust_report(audit, "hooks-disabled", file, "runs no hooks while \"disableAllHooks\" is true",
+			     "Remove that setting.");
+	if (switched(audit, WORDS(CLAUDE_POLICY), WORDS("allowManagedHooksOnly"), true))
+		trust_report(audit, "hooks-disabled", CLAUDE_POLICY,
+			     "runs no hooks of a project while \"allowManagedHooksOnly\" is true",
+			     "Ask whoever manages this machine to lift that, or to add rein's hooks there.");
+}
+
+/* Among the rules whose folder holds the project, the longest decides. */
+static bool gemini_lists_as_trusted(const struct audit *audit, const char *file)
+{
+	struct arena *arena = audit->arena;
+	json_object *rules = wiring_read(arena, audit->agent, file, NULL);
+	struct strings paths = json_keys(arena, rules);
+	const char *longest = "";
+	vec_each(path, &paths) {
+		bool for_parent = same(json_get_string(rules, *path), "TRUST_PARENT");
+		const char *folder = path_resolve(arena, for_parent ? path_parent(arena, *path) : *path);
+		if (strlen(*path) > strlen(longest) && path_inside(folder, audit->repo->root))
+			longest = *path;
+	}
+	return str_starts(json_get_str(rules, longest), "TRUST_");
+}
+
+static void check_gemini_folder(const struct audit *audit, const char *user_dir,
+				const char *const *user_files)
+{
+	const char *list = trust_user_path(audit->arena, "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+					   path_join(audit->arena, user_dir, "trustedFolders.json"));
+	const char *forced = getenv("GEMINI_CLI_TRUST_WORKSPACE");
+	if (same(forced, "false") || same(getenv("GEMINI_RESTRICTED_MODE"), "true"))
+		trust_report(audit, "project-untrusted", project_settings(audit),
+			     "is told by the environment to trust no folder, so it runs no hooks",
+			     "Unset GEMINI_CLI_TRUST_WORKSPACE and GEMINI_RESTRICTED_MODE.");
+	else if (!same(forced, "true") &&
+		 !switched(audit, user_files, WORDS("security", "folderTrust", "enabled"), false) &&
+		 !gemini_lists_as_trusted(audit, list))
+		trust_report(audit, "project-untrusted", list,
+			     "does not trust this folder, so it runs no hooks",
+			     "Start gemini here and trust the folder. For a headless run, set "
+			     "GEMINI_CLI_TRUST_WORKSPACE=true.");
+}
+
+/* Gemini CLI lists a hook that is turned off by its name, or else by its command. */
+static void check_gemini_disabled(const struct audit *audit, const char *file)
+{
+	struct arena *arena = audit->arena;
+	json_object *settings = wiring_read(arena, audit->agent, project_settings(audit), NULL);
+	struct strings off = json_get_strings(arena, setting(audit, file, WORDS("hooksConfig")), "disabled");
+	for (const struct wired_event *event = wiring_of(audit->agent)->events; event->name; event++) {
+		struct wired_hook hook;
+		if (!wiring_find(arena, audit->agent, settings, event->name, &hook))
+			continue;
+		const char *name = json_get_string(hook.handler, "name");
+		if (strings_have(&off, name ? name : hook.line)) {
+			trust_report(audit, "hooks-disabled", file, "has been told to skip rein's hooks",
+				     "Remove them from \"hooksConfig.disabled\".");
+			return;
+		}
+	}
+}
+
+static void check_gemini(const struct audit *audit)
+{
+	struct arena *arena = audit->arena;
+	const char *user_dir = path_join(arena, trust_user_path(arena, "GEMINI_CLI_HOME", "."), ".gemini");
+	const char *user = path_join(arena, user_dir, "settings.json");
+	const char *policy = trust_user_path(arena, "GEMINI_CLI_SYSTEM_SETTINGS_PATH", GEMINI_POLICY);
+	check_gemini_folder(audit, user_dir, WORDS(policy, user));
+
+	const char *const *files = WORDS(policy, project_settings(audit), user);
+	const char *file = switched(audit, files, WORDS("hooksConfig", "enabled"), false);
+	if (file)
+		trust_report(audit, "hooks-disabled", file,
+			     "runs no hooks while \"hooksConfig.enabled\" is false", "Remove that setting.");
+	for (; *files; files++)
+		check_gemini_disabled(audit, *files);
+}
+
+static void check_opencode(const struct audit *audit)
+{
+	for (const char *const *name = WORDS("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"); *name;
+	     name++)
+		if (words_have(WORDS("1", "true"), getenv(*name)))
+			trust_report(audit, "hooks-disabled", project_settings(audit),
+				     str_format(audit->arena, "loads no plugin of a project while %s is set",
+						*name),
+				     "Unset that variable.");
+}
+
+void trust_check_hooks(struct arena *arena, const struct repo *repo, const struct agent *agent,
+		       struct findings *findings)
+{
+	static void (*const checks[AGENT_COUNT])(const struct audit *) = {
+		[AGENT_CLAUDE] = check_claude,
+		[AGENT_CODEX] = trust_codex_hooks,
+		[AGENT_GEMINI] = check_gemini,
+		[AGENT_OPENCODE] = check_opencode,
+	};
+	checks[agent->id](&(struct audit){ arena, repo, agent, findings });
+}
+
+void trust_check_map(struct arena *arena, const struct repo *repo, const struct agent *agent, size_t map_end,
+		     struct findings *findings)
+{
+	if (agent->id == AGENT_CODEX)
+		trust_codex_map(&(struct audit){ arena, repo, agent, findings }, map_end);
+}

@@ -1,0 +1,17 @@
+/* The settings, a user's own included, by which an agent silently skips a project's hooks or its map. */
+#ifndef REIN_AGENTS_TRUST_H
+#define REIN_AGENTS_TRUST_H
+
+#include "agents/agent.h"
+#include "core/finding.h"
+#include "core/repo.h"
+
+/* Appends a finding for each. Only reads: trust is for a person to give. */
+void trust_check_hooks(struct arena *arena, const struct repo *repo, const struct agent *agent,
+		       struct findings *findings);
+
+/* `map_end` is the offset in the root's AGENTS.md at which the map ends. */
+void trust_check_map(struct arena *arena, const struct repo *repo, const struct agent *agent, size_t map_end,
+		     struct findings *findings);
+
+#endif

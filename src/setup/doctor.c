@@ -1,0 +1,178 @@
+#include "setup/doctor.h"
+
+#include "agents/wiring.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "core/git.h"
+#include "setup/block.h"
+#include "setup/map.h"
+
+void doctor_report(struct doctor *doctor, const char *rule, const char *file, const char *fix,
+		   const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	const char *message = str_vformat(doctor->arena, format, args);
+	va_end(args);
+	vec_push(doctor->arena, &doctor->findings, { rule, file, 0, message, fix });
+}
+
+static struct str content_of(const struct doctor *doctor, const char *file)
+{
+	struct str text = str_of("");
+	file_read(doctor->arena, repo_path(doctor->arena, doctor->repo, file), 16 * MB, &text, NULL);
+	return text;
+}
+
+/* Those that exist, by their real names: git refuses to look beyond a symlink. */
+static struct strings harness_files(const struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	struct strings names = strings_of(arena, WORDS(doctor->repo->config_file, MANIFEST_FILE)),
+		       files = { 0 };
+	vec_each(record, &doctor->manifest.records)
+		strings_add(arena, &names, record->path);
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (str_contains(content_of(doctor, wiring_of(&agents[i])->file), "rein hook"))
+			strings_add(arena, &names, wiring_of(&agents[i])->file);
+	vec_each(name, &names) {
+		const char *real = path_resolve(arena, repo_path(arena, doctor->repo, *name));
+		if (file_is_regular(real) && path_inside(doctor->repo->root, real))
+			strings_add_new(arena, &files, path_inside(doctor->repo->root, real));
+	}
+	return files;
+}
+
+static void find_ignored(struct doctor *doctor, const struct strings *files)
+{
+	struct arena *arena = doctor->arena;
+	struct buf input = { .arena = arena };
+	vec_each(file, files) {
+		buf_puts(&input, *file);
+		buf_putc(&input, '\0');
+	}
+	struct proc_spec spec = git_spec(arena, doctor->repo->root, WORDS("check-ignore", "--stdin", "-z"));
+	spec.input = buf_str(&input);
+	struct proc_result result = proc_run(arena, &spec);
+	struct error err;
+	bool none = result.end == PROC_EXITED && result.status == 1;
+	if (!none && !git_succeeded(arena, &result, &err))
+		doctor_report(doctor, "ignored", NULL, "Mend what git names.",
+			      "cannot tell which files git ignores: %s", err.message);
+	for (struct str name; str_next(&result.out, '\0', &name);)
+		doctor_report(
+			doctor, "ignored", str_dup(arena, name),
+			"Add it with 'git add --force', or drop the rule that 'git check-ignore -v' names for it.",
+			"git ignores it, so other clones, worktrees and CI go without it");
+}
+
+static void find_conflict(struct doctor *doctor, const char *file)
+{
+	struct str rest = content_of(doctor, file), line;
+	for (int number = 1; str_next_line(&rest, &line); number++) {
+		if (str_starts(line, "<<<<<<< ") || str_starts(line, ">>>>>>> ")) {
+			vec_push(doctor->arena, &doctor->findings,
+				 { "conflict", file, number, "a merge left its conflict markers here",
+				   "Resolve the conflict, then run 'rein init'." });
+			return;
+		}
+	}
+}
+
+static void examine_map(struct doctor *doctor, const struct map *map)
+{
+	struct block block;
+	struct error err;
+	if (!block_find(doctor->arena, content_of(doctor, map->file), BLOCK_MARKDOWN, &block, &err))
+		doctor_report(doctor, "map-damaged", map->file, "Mend that, then run 'rein init'.", "%s",
+			      err.message);
+	else if (!block.found)
+		doctor_report(doctor, "map-missing", map->file, "Run 'rein init'.",
+			      "it does not hold rein's map");
+	else if (!str_equal(block.body, str_trim(str_of(map->body))))
+		strings_add(doctor->arena, &doctor->notes,
+			    str_format(doctor->arena,
+				       "The map in %s is not what 'rein init' would write now.", map->file));
+	if (block.found && same(path_parent(doctor->arena, map->file), ".")) {
+		doctor->map_bytes = block.end - block.start;
+		doctor->map_end = block.end;
+	}
+}
+
+static const char *label_of(const struct doctor *doctor, const struct component *component,
+			    const struct command *command)
+{
+	if (doctor->config->components.len == 1)
+		return command->name;
+	return str_format(doctor->arena, "%s/%s", component->name, command->name);
+}
+
+static void note_list(struct doctor *doctor, const char *what, const struct strings *labels,
+		      const char *advice)
+{
+	if (labels->len)
+		strings_add(doctor->arena, &doctor->notes,
+			    str_format(doctor->arena, "%s: %s. %s", what,
+				       strings_join(doctor->arena, labels, ", "), advice));
+}
+
+static void find_stageless(struct doctor *doctor)
+{
+	struct strings labels = { 0 };
+	vec_each(component, &doctor->config->components)
+		vec_each(command, &component->commands)
+			if (!command->stages &&
+			    !words_have(WORDS("setup", "test-changed", "test-file"), command->name))
+				strings_add(doctor->arena, &labels, label_of(doctor, component, command));
+	note_list(doctor, "In no stage, so run only by name", &labels,
+		  "To make one a check, give it 'stages'.");
+}
+
+void doctor_examine_files(struct doctor *doctor)
+{
+	struct error err;
+	if (!manifest_load(doctor->arena, doctor->repo, &doctor->manifest, &err))
+		doctor_report(doctor, "manifest", NULL, "Until then, init and uninstall refuse to run.", "%s",
+			      err.message);
+	struct strings files = harness_files(doctor);
+	find_ignored(doctor, &files);
+	vec_each(file, &files)
+		find_conflict(doctor, *file);
+	struct maps maps = map_render(doctor->arena, doctor->repo, doctor->config);
+	vec_each(map, &maps)
+		examine_map(doctor, map);
+	find_stageless(doctor);
+}
+
+static void note_not_run(struct doctor *doctor)
+{
+	struct strings labels = { 0 };
+	vec_each(component, &doctor->config->components)
+		vec_each(command, &component->commands)
+			if (command->stages && !(command->stages & STAGE_BIT(STAGE_STOP)))
+				strings_add(doctor->arena, &labels, label_of(doctor, component, command));
+	note_list(doctor, "In other stages, and not run", &labels, "'rein check NAME' runs one.");
+}
+
+void doctor_examine_checks(struct doctor *doctor, const struct check_report *report)
+{
+	struct arena *arena = doctor->arena;
+	struct strings mended = { 0 }, excused = { 0 };
+	vec_each(check, &report->checks) {
+		if (check->command->advisory) {
+			strings_add(arena, check->verdict == APPROVE ? &mended : &excused, check->label);
+		} else if (check->verdict != APPROVE) {
+			const char *fix =
+				check->fix ? check->fix : str_format(arena, "See why with: %s", check->rerun);
+			vec_push(arena, &doctor->findings,
+				 { "check", doctor->config->file, check->command->line,
+				   str_format(arena, "%s does not pass: %s", check->label, check->reason),
+				   fix });
+		}
+	}
+	vec_each(gap, &report->gaps)
+		vec_push(arena, &doctor->findings, *gap);
+	note_list(doctor, "Advisory and failing", &excused, "They hold no agent.");
+	note_list(doctor, "Advisory but passing", &mended, "Remove 'advisory' to keep them so.");
+	note_not_run(doctor);
+}
