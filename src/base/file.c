@@ -29,6 +29,17 @@ bool file_is_dir(const char *path)
 	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+const char *file_stamp(struct arena *arena, const char *path)
+{
+	struct stat info;
+	if (lstat(path, &info) != 0)
+		return "";
+	struct timespec changed = FILE_CHANGE_TIME(info);
+	return str_format(arena, "%llx-%llx-%llx.%lx", (unsigned long long)info.st_ino,
+			  (unsigned long long)info.st_size, (unsigned long long)changed.tv_sec,
+			  (unsigned long)changed.tv_nsec);
+}
+
 /* Sets errno on failure. */
 static bool read_all(struct arena *arena, int fd, size_t expected, size_t limit, struct str *content)
 {
@@ -45,6 +56,7 @@ static bool read_all(struct arena *arena, int fd, size_t expected, size_t limit,
 			break;
 		all.len += (size_t)got;
 		if (all.len > limit) {
+			*content = buf_str(&all);
 			errno = EFBIG;
 			return false;
 		}

@@ -15,13 +15,22 @@ bool file_exists(const char *path);
 bool file_is_regular(const char *path);
 bool file_is_dir(const char *path);
 
+#ifdef __APPLE__
+#define FILE_CHANGE_TIME(info) ((info).st_ctimespec)
+#else
+#define FILE_CHANGE_TIME(info) ((info).st_ctim)
+#endif
+
+/* A text that changes whenever the file is written to or replaced; "" if it is missing. */
+const char *file_stamp(struct arena *arena, const char *path);
+
 /*
  * Reads a regular file whole; a NUL follows the content. Fails with the code EFBIG, before reading, if it
  * is larger than `limit`, and with ENOENT if it is missing.
  */
 bool file_read(struct arena *arena, const char *path, size_t limit, struct str *content, struct error *err);
 
-/* Reads to the end of a stream; fails with EFBIG as soon as `limit` is passed. */
+/* Reads to the end of a stream; fails with EFBIG as soon as `limit` is passed, keeping what it read. */
 bool file_read_fd(struct arena *arena, int fd, size_t limit, struct str *content, struct error *err);
 
 bool file_write_fd(int fd, struct str content);

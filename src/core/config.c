@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/glob.h"
 #include "base/path.h"
 
 const char *const stage_names[] = { "edit", "commit", "stop", "ci", "scheduled", NULL };
@@ -53,6 +54,19 @@ bool config_owns(const struct config *config, const struct component *component,
 		    path_inside(other->path, file))
 			return false;
 	return true;
+}
+
+bool command_reads(const struct component *component, const struct command *command, const char *file)
+{
+	const char *inside = path_inside(component->path, file);
+	for (size_t i = command->inputs.len; i-- > 0;) {
+		bool excludes = command->inputs.items[i][0] == '!';
+		const char *pattern = command->inputs.items[i] + excludes;
+		const char *subject = pattern[0] == '/' ? file : inside;
+		if (subject && glob_covers(pattern, subject))
+			return !excludes;
+	}
+	return !command->inputs.len;
 }
 
 bool command_takes_files(const struct command *command)

@@ -83,6 +83,10 @@ const struct command *component_command(const struct component *component, const
 /* Whether `file`, a path from the root, belongs to `component`: no other that holds it lies deeper. */
 bool config_owns(const struct config *config, const struct component *component, const char *file);
 
+/* Whether `file`, a path from the root, is among the command's inputs. A pattern with a leading '/' is from
+ * the root too. */
+bool command_reads(const struct component *component, const struct command *command, const char *file);
+
 bool command_takes_files(const struct command *command);
 
 /* Whether it passes only if a test ran. */

@@ -1,0 +1,58 @@
+/*
+ * The journal: one JSON line for each verdict, chained to the one before by SHA-256. Linked worktrees
+ * share it. docs/journal.md has the format.
+ */
+#ifndef REIN_CORE_JOURNAL_H
+#define REIN_CORE_JOURNAL_H
+
+#include "core/finding.h"
+#include "core/repo.h"
+#include "core/verdict.h"
+
+#define JOURNAL_VERSION 1
+
+enum actor {
+	ACTOR_CODE,
+	ACTOR_PERSON,
+	ACTOR_MODEL,
+};
+
+/* Only `event` is required. Secrets in `subject` and `message` are masked, and long texts are cut. */
+struct journal_entry {
+	const char *event;
+	const char *agent, *session;
+	enum actor actor;
+	const char *subject;
+	enum verdict verdict;
+	const char *rule;
+	const char *source; /* the rule's file:line */
+	const char *message;
+	const char *config_hash;
+};
+
+/* Returns the record's id, or 0 if it could not be written. The time does not grow with the journal. */
+long journal_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
+		    struct error *err);
+
+/* The journal as it was when opened; a missing one is empty. It lives in `arena`. */
+bool journal_open(struct arena *arena, const struct repo *repo, struct str *journal, struct error *err);
+
+struct journal_record {
+	struct str line; /* without its newline */
+	long id;
+	struct str previous, hash;
+};
+
+/* Takes the last record off `*journal`, passing over lines that are not records. */
+bool journal_pop(struct str *journal, struct journal_record *record);
+
+struct journal_audit {
+	long records;
+	long torn; /* lines that a kill left unfinished; the chain goes round them */
+	const char *head; /* the last record's hash; NULL if there is none */
+	struct findings findings; /* edited, removed and reordered records; the first few only */
+};
+
+struct journal_audit journal_verify(struct arena *arena, const struct repo *repo, struct str journal);
+
+#endif
