@@ -24,6 +24,7 @@ enum check_outcome {
 struct check {
 	const struct component *component;
 	const struct command *command;
+	const struct command *stands_in_for; /* `test`, if this is `test-changed` in its place */
 	const char *label; /* for people: "test", "web/test" or "lint-file src/a.ts" */
 	const char *shell_line; /* with its placeholder filled */
 	struct strings files; /* what filled it, from the root */
@@ -47,6 +48,7 @@ struct check_report {
 	VEC(struct check) checks;
 	struct findings gaps; /* why the verdict is ABSTAIN, where no single check is the cause */
 	struct strings notes; /* what a reader should know whatever the verdict */
+	bool untouched; /* the request's files concern no component */
 	int64_t ms;
 };
 
@@ -68,5 +70,8 @@ struct check_request {
 /* Lives in `arena`, and borrows from `config`. */
 struct check_report *check_run(struct arena *arena, const struct repo *repo, const struct config *config,
 			       const struct check_request *request);
+
+/* Whether its verdict is reported but not counted. */
+bool check_is_advisory(const struct check *check);
 
 #endif

@@ -1,0 +1,331 @@
+#include "check/plan.h"
+
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "check/placeholder.h"
+#include "core/git.h"
+
+#define MAX_NAMED 5
+
+struct planner {
+	struct arena *arena;
+	const struct repo *repo;
+	const struct config *config;
+	const struct check_request *request;
+	struct strings files; /* what may fill a placeholder */
+	struct check_report *report;
+};
+
+/* Outside every component, a change to one of these selects no check. */
+static bool is_prose(const char *file)
+{
+	static const char extensions[][8] = { ".md",  ".mdx",  ".rst", ".adoc", ".png",
+					      ".jpg", ".jpeg", ".gif", ".svg",	".pdf" };
+	for (size_t i = 0; i < COUNT_OF(extensions); i++)
+		if (strcasecmp(path_extension(file), extensions[i]) == 0)
+			return true;
+	return glob_match("{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,README,CHANGELOG}{,.txt}",
+			  path_name(file));
+}
+
+static bool is_unowned_source(const struct config *config, const char *file)
+{
+	vec_each(component, &config->components)
+		if (path_inside(component->path, file))
+			return false;
+	return !is_prose(file);
+}
+
+static void select_dependents(const struct config *config, bool *selected, size_t index)
+{
+	selected[index] = true;
+	for (size_t i = 0; i < config->components.len; i++)
+		if (!selected[i] &&
+		    strings_have(&config->components.items[i].needs, config->components.items[index].name))
+			select_dependents(config, selected, i);
+}
+
+static bool is_touched(const struct planner *planner, const struct component *component,
+		       const struct strings *files)
+{
+	vec_each(file, files) {
+		if (config_owns(planner->config, component, *file))
+			return true;
+		vec_each(command, &component->commands)
+			if (command->inputs.len && command_reads(component, command, *file))
+				return true;
+	}
+	return false;
+}
+
+static bool *select_components(const struct planner *planner)
+{
+	const struct config *config = planner->config;
+	const struct check_request *request = planner->request;
+	bool at_edit = request->stage == STAGE_EDIT && !request->names.len;
+	const struct strings *files = at_edit ? &planner->files : &request->files;
+	bool everything = !at_edit && !files->len;
+	vec_each(file, files)
+		everything = everything || (!at_edit && is_unowned_source(config, *file));
+
+	bool *selected = arena_alloc(planner->arena, config->components.len, sizeof *selected);
+	for (size_t i = 0; i < config->components.len; i++) {
+		if (everything || is_touched(planner, &config->components.items[i], files)) {
+			selected[i] = true;
+			if (!everything && !at_edit)
+				select_dependents(config, selected, i);
+		}
+	}
+	for (size_t i = 0; i < config->components.len && request->components.len; i++)
+		selected[i] &= strings_have(&request->components, config->components.items[i].name);
+	return selected;
+}
+
+static bool is_wanted(const struct check_request *request, const struct command *command)
+{
+	return request->names.len ? strings_have(&request->names, command->name)
+				  : command->stages & STAGE_BIT(request->stage);
+}
+
+/* CI and scheduled runs judge the whole tree, not what happens to be uncommitted. */
+static bool covers_whole_tree(const struct check_request *request)
+{
+	return request->stage == STAGE_CI || request->stage == STAGE_SCHEDULED;
+}
+
+bool plan_needs_changes(const struct config *config, const struct check_request *request)
+{
+	if (request->files.len || covers_whole_tree(request))
+		return false;
+	vec_each(component, &config->components)
+		vec_each(command, &component->commands)
+			if (is_wanted(request, command) &&
+			    (command_takes_files(command) || request->stage == STAGE_EDIT))
+				return true;
+	return false;
+}
+
+bool plan_waits_for(const struct check *check, const struct check *other)
+{
+	if (!same(other->command->name, "build"))
+		return false;
+	if (check->component == other->component)
+		return command_is_test(check->command);
+	return strings_have(&check->component->needs, other->component->name);
+}
+
+static const char *rerun_line(const struct planner *planner, const struct check *check)
+{
+	struct arena *arena = planner->arena;
+	struct buf line = { .arena = arena };
+	const struct command *build = component_command(check->component, "build");
+	bool after_build = build && command_is_test(check->command) && is_wanted(planner->request, build);
+	buf_printf(&line, "rein check %s%s", after_build ? "build " : "",
+		   text_shell_quote(arena, check->command->name));
+	if (planner->config->components.len > 1)
+		buf_printf(&line, " --component %s", text_shell_quote(arena, check->component->name));
+	if (check->files.len > MAX_NAMED && covers_whole_tree(planner->request))
+		buf_puts(&line, " --stage ci");
+	for (size_t i = 0; i < check->files.len && check->files.len <= MAX_NAMED; i++)
+		buf_printf(&line, " --file %s", text_shell_quote(arena, check->files.items[i]));
+	return buf_cstr(&line);
+}
+
+static void add_check(struct planner *planner, const struct component *component,
+		      const struct command *command, struct strings files)
+{
+	struct arena *arena = planner->arena;
+	struct check check = { .component = component, .command = command, .files = files };
+	struct buf label = { .arena = arena };
+	if (planner->config->components.len > 1)
+		buf_printf(&label, "%s/", component->name);
+	buf_puts(&label, command->name);
+	if (files.len == 1)
+		buf_printf(&label, " %s", files.items[0]);
+	check.label = text_line(arena, buf_str(&label), 200);
+	check.rerun = rerun_line(planner, &check);
+
+	struct error err;
+	check.shell_line = placeholder_fill(arena, component, command, &files, &err);
+	if (!check.shell_line) {
+		check.shell_line = command->run;
+		check.reason = text_line(arena, str_of(err.message), 400);
+		check.fix = "Write {file} outside the quotes; rein quotes it.";
+	} else if (!file_is_dir(repo_path(arena, planner->repo, component->path))) {
+		check.reason = str_format(arena, "the folder %s does not exist", component->path);
+		check.fix =
+			str_format(arena, "Correct 'path' at %s:%d.", planner->config->file, component->line);
+	}
+	if (check.reason) {
+		check.outcome = CHECK_CANNOT_RUN;
+		check.verdict = ABSTAIN;
+	}
+	vec_push(arena, &planner->report->checks, check);
+}
+
+static struct strings files_for(const struct planner *planner, const struct component *component,
+				const struct command *command)
+{
+	struct strings files = { 0 };
+	vec_each(file, &planner->files)
+		if (config_owns(planner->config, component, *file) &&
+		    (!command->files.len ||
+		     glob_list_covers(&command->files, path_inside(component->path, *file))) &&
+		    file_is_regular(repo_path(planner->arena, planner->repo, *file)))
+			strings_add(planner->arena, &files, *file);
+	return files;
+}
+
+static void add_command(struct planner *planner, const struct component *component,
+			const struct command *command)
+{
+	if (!command_takes_files(command)) {
+		add_check(planner, component, command, (struct strings){ 0 });
+		return;
+	}
+	struct strings files = files_for(planner, component, command);
+	for (size_t from = 0, count; from < files.len; from += count) {
+		count = placeholder_batch(command, &files, from);
+		add_check(planner, component, command, (struct strings){ files.items + from, count, count });
+	}
+}
+
+/* `test-changed` will do only if it can be told of every change that selected the component. */
+static bool add_stand_in(struct planner *planner, const struct component *component)
+{
+	const struct command *stand_in = component_command(component, "test-changed");
+	if (!stand_in || !planner->request->stand_ins)
+		return false;
+	struct strings files = files_for(planner, component, stand_in), given = { 0 };
+	vec_each(file, &planner->files) {
+		bool matters = config_owns(planner->config, component, *file) || component->needs.len ||
+			       is_unowned_source(planner->config, *file);
+		if (matters && !is_prose(*file) && !strings_have_sorted(&files, *file))
+			return false;
+	}
+	if (command_takes_files(stand_in))
+		given = files;
+	if (!files.len || placeholder_batch(stand_in, &given, 0) < given.len)
+		return false;
+	add_check(planner, component, stand_in, given);
+	planner->report->checks.items[planner->report->checks.len - 1].stands_in_for =
+		component_command(component, "test");
+	return true;
+}
+
+static const char *some_of(struct arena *arena, struct strings names)
+{
+	if (names.len > MAX_NAMED) {
+		names.items[MAX_NAMED - 1] = str_format(arena, "%zu more", names.len - MAX_NAMED + 1);
+		names.len = MAX_NAMED;
+	}
+	return strings_prose(arena, &names, "and");
+}
+
+static void add_gap(struct planner *planner, const char *rule, const char *message, const char *fix)
+{
+	vec_push(planner->arena, &planner->report->gaps, { rule, planner->config->file, 0, message, fix });
+}
+
+static bool has_test(const struct component *component, unsigned stages)
+{
+	vec_each(command, &component->commands)
+		if (command_is_test(command) && command->stages & stages)
+			return true;
+	return false;
+}
+
+static void note_missing_tests(struct planner *planner, const bool *selected)
+{
+	struct arena *arena = planner->arena;
+	struct strings untested = { 0 }, elsewhere = { 0 };
+	bool any = false;
+	for (size_t i = 0; i < planner->config->components.len; i++) {
+		const struct component *component = &planner->config->components.items[i];
+		any |= has_test(component, ~0U);
+		if (selected[i] && !has_test(component, STAGE_BIT(planner->request->stage)))
+			strings_add(arena, has_test(component, ~0U) ? &elsewhere : &untested,
+				    component->name);
+	}
+	if (!any)
+		add_gap(planner, "no-tests", "the project has no test command",
+			"Add 'test' to the commands of a component; 'rein detect' proposes one.");
+	else if (untested.len)
+		strings_add(arena, &planner->report->notes,
+			    str_format(arena, "no test command in %s", some_of(arena, untested)));
+	if (elsewhere.len)
+		strings_add(
+			arena, &planner->report->notes,
+			str_format(arena, "the tests of %s run at another stage", some_of(arena, elsewhere)));
+}
+
+static void explain_unplanned_name(struct planner *planner, const char *name)
+{
+	struct arena *arena = planner->arena;
+	struct strings names = { 0 };
+	vec_each(check, &planner->report->checks)
+		if (same(check->command->name, name))
+			return;
+	vec_each(component, &planner->config->components)
+		if (!planner->request->components.len ||
+		    strings_have(&planner->request->components, component->name))
+			vec_each(command, &component->commands)
+				strings_add_new(arena, &names, command->name);
+	const char *nearest = strings_nearest(&names, name);
+	if (strings_have(&names, name))
+		add_gap(planner, "nothing-to-check", str_format(arena, "'%s' has no file to check", name),
+			"Name one with --file.");
+	else
+		add_gap(planner, "no-such-command", str_format(arena, "no command is named '%s'", name),
+			nearest ? str_format(arena, "Did you mean '%s'?", nearest)
+				: "Add it to the commands of a component.");
+}
+
+static void explain_gaps(struct planner *planner, const bool *selected)
+{
+	const struct check_request *request = planner->request;
+	struct check_report *report = planner->report;
+	vec_each(name, &request->names)
+		explain_unplanned_name(planner, *name);
+	if (!request->names.len && (request->stage == STAGE_STOP || request->stage == STAGE_CI))
+		note_missing_tests(planner, selected);
+	if (report->checks.len || report->gaps.len)
+		return;
+	const char *subject = request->files.len	     ? "these files"
+			      : request->stage == STAGE_EDIT ? "the changed files"
+							     : "this project";
+	add_gap(planner, "nothing-to-check",
+		str_format(planner->arena, "no check of the %s stage applies to %s",
+			   stage_names[request->stage], subject),
+		NULL);
+}
+
+void plan_checks(struct arena *arena, const struct repo *repo, const struct config *config,
+		 const struct check_request *request, const struct strings *changed,
+		 struct check_report *report)
+{
+	struct planner planner = { arena, repo, config, request, .report = report };
+	struct error err;
+	strings_add_all(arena, &planner.files, request->files.len ? &request->files : changed);
+	if (!request->files.len && covers_whole_tree(request) &&
+	    !git_files(arena, repo->root, &planner.files, &err))
+		add_gap(&planner, "git", str_dup(arena, str_of(err.message)), NULL);
+	strings_sort(&planner.files);
+
+	const bool *selected = select_components(&planner);
+	bool any_selected = false;
+	for (size_t i = 0; i < config->components.len; i++) {
+		const struct component *component = &config->components.items[i];
+		any_selected |= selected[i];
+		vec_each(command, &component->commands)
+			if (selected[i] && is_wanted(request, command) &&
+			    !(same(command->name, "test") && add_stand_in(&planner, component)))
+				add_command(&planner, component, command);
+	}
+	report->untouched = request->files.len && config->components.len && !any_selected;
+	explain_gaps(&planner, selected);
+}

@@ -1,0 +1,20 @@
+/* Which checks a request stands for, and in what order they may run. */
+#ifndef REIN_CHECK_PLAN_H
+#define REIN_CHECK_PLAN_H
+
+#include "check/check.h"
+
+/* Fills the checks, gaps and notes of `report`. `changed` fills placeholders if the request names no files.
+ */
+void plan_checks(struct arena *arena, const struct repo *repo, const struct config *config,
+		 const struct check_request *request, const struct strings *changed,
+		 struct check_report *report);
+
+/* Whether the plan depends on which files changed, although the request names none. */
+bool plan_needs_changes(const struct config *config, const struct check_request *request);
+
+/* Whether `check` must wait for `other`: tests wait for the build, and all for the builds of what they need.
+ */
+bool plan_waits_for(const struct check *check, const struct check *other);
+
+#endif

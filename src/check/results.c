@@ -1,0 +1,116 @@
+#include "check/results.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "check/junit.h"
+#include "check/output.h"
+
+#define MAX_REPORT (256 * MB)
+#define MAX_FINDINGS 50
+#define MAX_DEPTH 12
+
+struct search {
+	struct arena *arena;
+	const char *base, *pattern;
+	struct strings *found;
+};
+
+static void walk(const struct search *search, const char *relative, int depth)
+{
+	const char *path = path_join(search->arena, search->base, relative);
+	if (file_is_regular(path)) {
+		bool in_named_folder = same(path_extension(relative), ".xml") &&
+				       glob_match(search->pattern, path_parent(search->arena, relative));
+		if (in_named_folder || glob_match(search->pattern, relative))
+			strings_add(search->arena, search->found, path);
+		return;
+	}
+	struct strings names = depth > 0 ? dir_list(search->arena, path) : (struct strings){ 0 };
+	vec_each(name, &names) {
+		const char *child = path_join(search->arena, relative, *name);
+		struct stat info;
+		if (!same(*name, ".git") && !same(*name, "node_modules") &&
+		    lstat(path_join(search->arena, search->base, child), &info) == 0 &&
+		    !S_ISLNK(info.st_mode))
+			walk(search, child, depth - 1);
+	}
+}
+
+/* Reports are usually ignored by git, so the disk is searched, from the deepest folder that a pattern names.
+ */
+static struct strings find_reports(struct arena *arena, const struct repo *repo, const struct check *check)
+{
+	struct strings found = { 0 };
+	vec_each(given, &check->command->junit) {
+		const char *pattern = path_normalize(arena, *given), *start = pattern;
+		int depth = strstr(pattern, "**") ? MAX_DEPTH : 1;
+		for (; strpbrk(start, "*?[{}"); depth++)
+			start = path_parent(arena, start);
+		walk(&(struct search){ arena, repo_path(arena, repo, check->component->path), pattern,
+				       &found },
+		     start, depth);
+	}
+	strings_sort(&found);
+	return found;
+}
+
+static const char *version_of(struct arena *arena, const char *path)
+{
+	return str_format(arena, "%s %s", file_stamp(arena, path), path);
+}
+
+struct strings results_before(struct arena *arena, const struct repo *repo, const struct check *check)
+{
+	struct strings versions = find_reports(arena, repo, check);
+	vec_each(path, &versions)
+		*path = version_of(arena, *path);
+	strings_sort(&versions);
+	return versions;
+}
+
+static void add_finding(struct arena *arena, const struct repo *repo, const struct junit_case *failed,
+			struct check *check)
+{
+	struct output_origin origin = { repo->root, check->component->path, check->command->name };
+	struct findings places = { 0 };
+	output_locate(arena, &origin, text_plain(arena, text_head(failed->detail, 16 * KB)), 1, &places);
+	struct finding finding = places.len ? places.items[0] : (struct finding){ .rule = origin.rule };
+	if (!places.len && failed->file) {
+		const char *path = path_normalize(
+			arena, path_join(arena, repo_path(arena, repo, origin.dir), failed->file));
+		finding.file = path_inside(repo->root, path);
+		finding.line = failed->line;
+	}
+	const char *message = str_of(failed->message).len ? failed->message : "failed";
+	finding.message = text_line(arena, str_of(str_format(arena, "%s: %s", failed->name, message)), 300);
+	vec_push(arena, &check->findings, finding);
+}
+
+void results_read(struct arena *arena, const struct repo *repo, const struct strings *before,
+		  struct check *check)
+{
+	struct strings reports = find_reports(arena, repo, check);
+	struct junit_cases cases = { 0 };
+	bool any = false;
+	vec_each(path, &reports) {
+		struct str xml;
+		if (strings_have_sorted(before, version_of(arena, *path)))
+			continue;
+		/* Half of the reports would give half of the count. */
+		if (!file_read(arena, *path, MAX_REPORT, &xml, NULL) ||
+		    !junit_parse(arena, xml, &cases, NULL))
+			return;
+		any = true;
+	}
+	check->tests.known = any;
+	vec_each(test, &cases) {
+		check->tests.passed += test->status == JUNIT_PASSED;
+		check->tests.skipped += test->status == JUNIT_SKIPPED;
+		if (test->status == JUNIT_FAILED && check->tests.failed++ < MAX_FINDINGS)
+			add_finding(arena, repo, test, check);
+	}
+}
