@@ -57,14 +57,14 @@ skip() {
 	exit 0
 }
 
-# `set -e` ignores a command after `!`, so negations and statuses go through these.
+# `set -e` ignores a command after `!` or before `&&`, so these end the case themselves.
 fail() {
 	echo "$*"
-	return 1
+	exit 1
 }
 
 not() {
-	if "$@"; then fail "should have failed: $*"; fi
+	if ("$@"); then fail "should have failed: $*"; fi
 }
 
 # exits STATUS COMMAND...: runs COMMAND, with both its streams in the file $OUT.
@@ -117,4 +117,27 @@ harnessed() {
 	new_repo
 	put .harness/config.yaml 'version: 1' 'components:' '  app:' '    commands:' "${@/#/      }"
 	commit_all Start
+}
+
+# A check may end in `ran NAME`, and `runs NAME` says how often it has.
+put "$SANDBOX/bin/ran" '#!/bin/sh' 'echo "$1" >>"$SCRATCH/runs"'
+chmod +x "$SANDBOX/bin/ran"
+
+runs() {
+	touch "$SCRATCH/runs"
+	grep -cx -- "$1" "$SCRATCH/runs" || true
+}
+
+# eventually COMMAND...: tries for ten seconds.
+eventually() {
+	for _ in $(seq 200); do
+		"$@" && return
+		sleep 0.05
+	done
+	fail "never happened: $*"
+}
+
+# ended FILE: whether the process whose id FILE holds is gone, or only waits to be reaped.
+ended() {
+	[ -s "$1" ] && [[ $(ps -o stat= -p "$(cat "$1")") =~ ^(Z.*)?$ ]]
 }

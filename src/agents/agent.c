@@ -9,6 +9,11 @@ const struct agent agents[AGENT_COUNT] = {
 	{ AGENT_OPENCODE, "opencode", "OpenCode" },
 };
 
+const char agent_settings_files[] = "**/.claude/{settings.json,settings.local.json,hooks} "
+				    "**/.codex/{config.toml,hooks.json,hooks,rules} "
+				    "**/.gemini/{settings.json,trustedfolders.json,hooks} "
+				    "**/{.opencode,.config/opencode}/{plugin,plugins} opencode.{json,jsonc}";
+
 const struct agent *agent_find(const char *name)
 {
 	for (size_t i = 0; i < AGENT_COUNT; i++)

@@ -20,6 +20,10 @@ struct agent {
 
 extern const struct agent agents[AGENT_COUNT];
 
+/* The files, in a project or a home folder, through which hooks can be switched off: patterns,
+ * space-separated. */
+extern const char agent_settings_files[];
+
 /* By name, in any letter case; NULL if there is none. */
 const struct agent *agent_find(const char *name);
 

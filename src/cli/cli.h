@@ -61,6 +61,8 @@ int cli_usage_error(const char *format, ...) PRINTF(1, 2);
 /* The same for a word that is not among `valid`, with the nearest one. `what` is a noun, such as "stage". */
 int cli_unknown(struct arena *arena, const char *what, const char *word, const struct strings *valid);
 
+const char *cli_current_dir(struct arena *arena);
+
 /* The repository around the current folder, harnessed or not. NULL after printing that there is none. */
 const struct repo *cli_repo(const struct call *call);
 
@@ -70,8 +72,9 @@ const struct repo *cli_harnessed_repo(const struct call *call);
 /* Loads the config. False after reporting its errors, as JSON if the call asked for that. */
 bool cli_config(const struct call *call, const struct repo *repo, struct config *config);
 
-/* A path as the user typed it, as a path from the root. NULL after printing that it is outside. */
-const char *cli_repo_file(const struct call *call, const struct repo *repo, const char *typed);
+/* The values of --file, as paths from the root, and of --component. False after printing what is wrong. */
+bool cli_files(const struct call *call, const struct repo *repo, struct strings *files);
+bool cli_components(const struct call *call, const struct config *config, struct strings *names);
 
 /* A JSON report that has its "verdict" and "findings". */
 json_object *cli_json_report(struct arena *arena, enum verdict verdict, const struct findings *findings);

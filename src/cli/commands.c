@@ -2,10 +2,12 @@
 #include "cli/cli.h"
 
 extern const struct cli_command command_detect;
+extern const struct cli_command command_check;
+extern const struct cli_command command_run;
+extern const struct cli_command command_hook;
+extern const struct cli_command command_log;
 extern const struct cli_command command_schema;
 
 const struct cli_command *const cli_commands[] = {
-	&command_detect,
-	&command_schema,
-	NULL,
+	&command_detect, &command_check, &command_run, &command_hook, &command_log, &command_schema, NULL,
 };

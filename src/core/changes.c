@@ -14,8 +14,9 @@ struct move {
 static bool brings_in(struct str subject)
 {
 	struct str verb;
-	return str_next(&subject, ':', &subject) && str_next(&subject, ' ', &verb) &&
-	       (str_is(verb, "pull") || str_is(verb, "merge") || str_is(verb, "rebase") ||
+	str_cut(subject, ":", &verb, NULL);
+	str_cut(verb, " ", &verb, NULL);
+	return (str_is(verb, "pull") || str_is(verb, "merge") || str_is(verb, "rebase") ||
 		str_is(verb, "checkout"));
 }
 

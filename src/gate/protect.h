@@ -1,0 +1,16 @@
+/* Paths that an agent may read but not change. */
+#ifndef REIN_GATE_PROTECT_H
+#define REIN_GATE_PROTECT_H
+
+#include "core/config.h"
+
+struct protection {
+	const char *path; /* as it matched: from the root if it is in the project */
+	const char *rule, *source, *why, *fix;
+};
+
+/* Whether a write to the absolute `path` would change a protected file, by that name or through a symlink. */
+bool protect_find(struct arena *arena, const struct repo *repo, const struct config *config, const char *path,
+		  struct protection *found);
+
+#endif

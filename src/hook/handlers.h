@@ -1,0 +1,38 @@
+/* One handler for each kind of event, and what they share. */
+#ifndef REIN_HOOK_HANDLERS_H
+#define REIN_HOOK_HANDLERS_H
+
+#include "agents/event.h"
+#include "core/config.h"
+#include "core/journal.h"
+#include "records/session.h"
+
+struct hook {
+	struct arena *arena;
+	struct event event;
+	const struct repo *repo;
+	struct config config;
+	const char *config_errors; /* as text; NULL if the config is sound */
+	struct reply reply;
+};
+
+void hook_session_start(struct hook *hook);
+void hook_prompt(struct hook *hook);
+void hook_before_tool(struct hook *hook);
+void hook_after_tool(struct hook *hook);
+void hook_stop(struct hook *hook);
+
+struct session *hook_open_session(struct hook *hook);
+
+/* Journals `entry` under this session and config. */
+void hook_journal(struct hook *hook, struct journal_entry entry);
+
+/* Each adds a paragraph to the reply. */
+void hook_tell_model(struct hook *hook, const char *text);
+void hook_tell_person(struct hook *hook, const char *text);
+
+/* What this session changed since its turn began. With no record of that, all that is uncommitted. */
+bool hook_turn_changes(struct hook *hook, const struct session *session, struct snapshot *now,
+		       struct strings *paths, struct error *err);
+
+#endif

@@ -1,0 +1,156 @@
+/* The agent says that it is done. */
+#include "base/hash.h"
+#include "check/report.h"
+#include "hook/handlers.h"
+
+#define MAX_REFUSALS 3
+
+/* What a stop found, from a run of the checks or from the last refusal. */
+struct judgement {
+	struct journal_entry entry;
+	const char *details; /* for the agent */
+	const char *
+		summary; /* short: for the person, and for the agent if it stops again with nothing changed */
+	const char *tree;
+	bool worth_telling; /* even if it passed */
+};
+
+static const char *tree_digest(struct arena *arena, const struct snapshot *snapshot)
+{
+	struct hasher hasher;
+	hasher_start(&hasher);
+	hasher_add(&hasher, str_of(snapshot->head));
+	vec_each(file, &snapshot->dirty) {
+		hasher_add(&hasher, str_of(file->path));
+		hasher_add(&hasher, str_of(file->content));
+	}
+	return hasher_finish(arena, &hasher);
+}
+
+static struct judgement unjudged(const char *rule, const char *why)
+{
+	return (struct judgement){ .entry = { "stop", .verdict = ABSTAIN, .rule = rule, .message = why },
+				   .summary = why };
+}
+
+static struct judgement judge(struct hook *hook, const struct session *session, struct snapshot *now,
+			      struct strings changed)
+{
+	struct arena *arena = hook->arena;
+	if (hook->config_errors)
+		return unjudged("config", hook->config_errors);
+	const char *tree = tree_digest(arena, now);
+	if (same(tree, session->refused_tree) && session->refused_summary)
+		return (struct judgement){
+			.entry = { "stop", .subject = "unchanged since the last refusal", .verdict = REVISE,
+				   .rule = "stop", .message = session->refused_summary },
+			.details = str_format(arena, "Nothing has changed since the last attempt.\n%s",
+					      session->refused_summary),
+			.summary = session->refused_summary,
+			.tree = tree,
+		};
+
+	struct check_request request = {
+		.stage = STAGE_STOP,
+		.files = changed,
+		.stand_ins = true,
+		.budget_ms = hook->config.stop_budget * 1000,
+		.snapshot = now,
+	};
+	struct check_report *report = check_run(arena, hook->repo, &hook->config, &request);
+	if (report->untouched)
+		return (struct judgement){ .entry = { "stop", .subject = "no component was changed" } };
+	struct judgement judgement = {
+		.entry = report_journal_entry(arena, &hook->config, report, "stop"),
+		.details = report_text(arena, report, REPORT_BOUNDED),
+		.summary = report_text(arena, report, REPORT_BRIEF),
+		.tree = tree,
+	};
+	vec_each(check, &report->checks)
+		judgement.worth_telling |= check->verdict != APPROVE || check->flaky;
+	return judgement;
+}
+
+static void end_turn(struct hook *hook, struct session *session, struct snapshot *now)
+{
+	session->at_work = session->unchecked = false;
+	session->refusals = 0;
+	session->refusal = session->refused_tree = session->refused_summary = NULL;
+	if (now)
+		session_set_mark(hook->arena, session, MARK_TURN, now);
+}
+
+static void refuse(struct hook *hook, struct session *session, const struct judgement *judgement)
+{
+	session->at_work = false;
+	session->refusals++;
+	session->refused_tree = judgement->tree;
+	session->refused_summary = judgement->summary;
+	session->refusal =
+		str_format(hook->arena, "rein refused this stop, attempt %ld of %d: the checks are red.",
+			   session->refusals, MAX_REFUSALS);
+	hook->reply.refusal =
+		str_format(hook->arena,
+			   "%s\n%sMend the cause without weakening a test or a check, then stop again. "
+			   "If you cannot, tell the user what blocks you.",
+			   session->refusal, judgement->details);
+}
+
+static void conclude(struct hook *hook, struct snapshot *now, const struct strings *changed,
+		     struct judgement judgement)
+{
+	struct arena *arena = hook->arena;
+	enum verdict *verdict = &judgement.entry.verdict;
+	struct session *session = hook_open_session(hook);
+	strings_add_all(arena, &session->changed, changed);
+	strings_sort(&session->changed);
+	if (*verdict == REVISE && session->refusals >= MAX_REFUSALS)
+		*verdict = STALL;
+	if (*verdict == REVISE)
+		refuse(hook, session, &judgement);
+	else
+		end_turn(hook, session, now);
+
+	const char *heading = *verdict == STALL ? "STALL. The agent stopped with red checks after 3 refusals."
+			      : *verdict == ABSTAIN ? "the agent's work was not fully checked."
+			      : *verdict == APPROVE && judgement.worth_telling
+				      ? "the checks passed, with reservations."
+				      : NULL;
+	if (!session_close(arena, session) && *verdict == REVISE) {
+		/* Refusals that cannot be counted would never end. */
+		hook->reply.refusal = NULL;
+		*verdict = STALL;
+		heading =
+			"STALL. The checks are red, but the agent is not held: rein cannot write its state.";
+	}
+	if (heading)
+		hook_tell_person(hook, str_format(arena, "rein: %s\n%s", heading, judgement.summary));
+	hook_journal(hook, judgement.entry);
+}
+
+void hook_stop(struct hook *hook)
+{
+	if (hook->event.from_subagent)
+		return;
+	struct arena *arena = hook->arena;
+	struct error err;
+	struct strings changed = { 0 };
+	struct snapshot *now = snapshot_take(arena, hook->repo->root, &err);
+	struct session *session = hook_open_session(hook);
+	bool seen = now && hook_turn_changes(hook, session, now, &changed, &err);
+	bool idle = seen && !changed.len && !session->unchecked;
+	if (idle)
+		end_turn(hook, session, NULL);
+	session_close(arena, session);
+	if (idle)
+		return;
+
+	if (!seen) {
+		conclude(hook, NULL, &changed, unjudged("git", err.message));
+		return;
+	}
+	snapshot_identify(arena, now, NULL);
+	strings_add_all(arena, &changed, &session->changed);
+	strings_sort(&changed);
+	conclude(hook, now, &changed, judge(hook, session, now, changed));
+}
