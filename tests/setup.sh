@@ -8,7 +8,7 @@ ALL=claude,codex,gemini,opencode
 # make_project [RECIPE...]: a committed project whose Makefile has these lines, or else a test that passes.
 make_project() {
 	new_repo
-	if [ $# = 0 ]; then put Makefile 'test:' $'\t@true'; else put Makefile "$@"; fi
+	if [ $# = 0 ]; then put Makefile 'test:' $'\t@cmp Makefile Makefile'; else put Makefile "$@"; fi
 	commit_all Start
 }
 

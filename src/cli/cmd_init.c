@@ -75,9 +75,6 @@ static void show_project(const struct init *init)
 			plan_say(call, "  %-12s %s\n", command->name,
 				 text_line(call->arena, str_of(command->run), 200));
 	}
-	if (!init->project.config.components.len)
-		plan_say(call, "Found no stack that rein knows. Checks abstain until " INSTALL_CONFIG_FILE
-			       " has commands.\n");
 	vec_each(note, &init->project.notes)
 		plan_say(call, "%s\n", text_line(call->arena, str_of(*note), 1000));
 	plan_say(call, "\n");

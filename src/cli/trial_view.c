@@ -38,12 +38,14 @@ static void show_ended(const struct attempt *attempt, void *context)
 	else
 		plan_say(call, " (%s); %s\n", text_line(arena, str_of(attempt->reason), 200),
 			 outcomes[attempt->outcome].consequence);
-	if (attempt->outcome == TRIAL_FAILED && attempt->log)
+	if (attempt->outcome != TRIAL_SLOW && attempt->log)
 		plan_say(call, "%13sIts output: %s\n", "", attempt->log);
 }
 
-static void run_setup(const struct call *call, const struct repo *repo, const struct config *config)
+/* True if there was a setup command, and all succeeded. */
+static bool run_setup(const struct call *call, const struct repo *repo, const struct config *config)
 {
+	bool ran = false, failed = false;
 	vec_each(component, &config->components) {
 		const struct command *setup = component_command(component, "setup");
 		if (!setup)
@@ -57,13 +59,17 @@ static void run_setup(const struct call *call, const struct repo *repo, const st
 		int status = proc_run_attached(call->arena, &spec);
 		if (status)
 			plan_say(call, "That setup failed with exit status %d.\n", status);
+		ran = true;
+		failed |= status != 0;
 	}
+	return ran && !failed;
 }
 
-static bool wants_setup(const struct trial *trial)
+static bool is_unready(const struct trial *trial, bool for_lack_of_setup)
 {
 	vec_each(attempt, &trial->attempts)
-		if (trial_wanted_setup(attempt))
+		if (attempt->outcome == TRIAL_NOT_READY &&
+		    (!for_lack_of_setup || component_command(attempt->component, "setup")))
 			return true;
 	return false;
 }
@@ -71,10 +77,8 @@ static bool wants_setup(const struct trial *trial)
 static void try_commands(const struct call *call, const struct repo *repo, struct config *config,
 			 struct trial *trial, bool setup_first)
 {
-	if (setup_first)
-		run_setup(call, repo, config);
-	plan_say(call, "Trying each check, for at most %s:\n",
-		 clock_duration(call->arena, trial->limit * 1000));
+	trial->set_up = setup_first && run_setup(call, repo, config);
+	plan_say(call, "Trying each check, for at most %ld s:\n", trial->limit);
 	trial_run(call->arena, repo, config, trial);
 	if (!trial->attempts.len)
 		plan_say(call, "  there is none\n");
@@ -85,17 +89,14 @@ void trial_conduct(struct call *call, const struct repo *repo, struct config *co
 	trial->running = show_running;
 	trial->ended = show_ended;
 	trial->context = call;
-	bool set_up = cli_flag(call, "setup");
-	try_commands(call, repo, config, trial, set_up);
-	if (!set_up && wants_setup(trial) && plan_may_ask(call) &&
-	    term_confirm("Run the setup commands, and try again?", true)) {
-		set_up = true;
+	try_commands(call, repo, config, trial, cli_flag(call, "setup"));
+	if (!cli_flag(call, "setup") && is_unready(trial, true) && plan_may_ask(call) &&
+	    term_confirm("Run the setup commands, and try again?", true))
 		try_commands(call, repo, config, trial, true);
-	}
-	if (!set_up && wants_setup(trial))
-		plan_say(
-			call,
-			"What is not ready cannot pass yet: run 'rein run setup', then 'rein init --retry'.\n");
+	if (is_unready(trial, false))
+		plan_say(call, "What is not ready cannot pass yet: %s, then run 'rein init --retry'.\n",
+			 !trial->set_up && is_unready(trial, true) ? "run 'rein run setup'"
+								   : "add what it lacks");
 	trial_adopt(trial);
 }
 

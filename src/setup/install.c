@@ -115,6 +115,8 @@ static void record_new_folders(const struct plan *plan, struct manifest *manifes
 		     !file_exists(repo_path(plan->arena, plan->repo, dir));
 		     dir = path_parent(plan->arena, dir))
 			strings_add(plan->arena, &manifest->folders, dir);
+	/* It may be there only because an earlier run was killed. */
+	strings_add(plan->arena, &manifest->folders, path_parent(plan->arena, MANIFEST_FILE));
 	strings_sort(&manifest->folders);
 }
 

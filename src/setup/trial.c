@@ -1,33 +1,16 @@
 #include "setup/trial.h"
 
 #include "base/clock.h"
+#include "base/regex.h"
 
-/* What each stack's tools say in a fresh clone. Such a failure is not the project's, and must not excuse it.
- */
-static const char *const signs_of_no_setup[] = {
-	"Cannot find module",
-	"Cannot find package",
-	"ERR_MODULE_NOT_FOUND",
-	"node_modules missing",
-	"Couldn't find the node_modules state file",
-	"npx canceled due to missing packages",
-	"No module named",
-	"Cannot find implementation or library stub",
-	"vendor/autoload.php",
-	"Bundler::GemNotFound",
-	"bundle install",
-	"project.assets.json",
-	"Unable to load the service index",
-	"could not load cache",
-	"Could not resolve",
-	"could not be resolved",
-	"dial tcp",
-	"module lookup disabled",
-	"failed to download",
-	"Failed to fetch",
-	"no matching package named",
-	NULL,
-};
+/* What tools say in a fresh clone. Such a failure is not the project's, and must not excuse it for good. */
+static const char signs_of_no_setup[] =
+	"Cannot find (module|package) '?[^'./]|node_modules (missing|state file)|due to missing packages"
+	"|No module named|Cannot find implementation or library stub"
+	"|vendor/autoload\\.php|Bundler::GemNotFound|bundle install"
+	"|project\\.assets\\.json|Unable to load the service index|could not load cache"
+	"|Could not resolve (all|dependencies|host)|could not be resolved"
+	"|dial tcp|module lookup disabled|[Ff]ailed to (download|fetch)|no matching package named";
 
 struct ticker {
 	const struct trial *trial;
@@ -44,20 +27,8 @@ static void tick(const struct check_report *report, void *context)
 		ticker->trial->running(ticker->attempt, ticker->trial->context);
 }
 
-const struct command *trial_wanted_setup(const struct attempt *attempt)
-{
-	return attempt->outcome == TRIAL_NOT_READY ? component_command(attempt->component, "setup") : NULL;
-}
-
-static bool lacks_setup(const struct check *check)
-{
-	for (const char *const *sign = signs_of_no_setup; *sign; sign++)
-		if (str_contains(check->output, *sign))
-			return true;
-	return false;
-}
-
-static void judge(struct arena *arena, struct attempt *attempt, const struct check *check)
+static void judge(struct arena *arena, const struct trial *trial, struct attempt *attempt,
+		  const struct check *check)
 {
 	attempt->reason = check->reason;
 	attempt->log = check->log;
@@ -70,7 +41,7 @@ static void judge(struct arena *arena, struct attempt *attempt, const struct che
 			str_format(arena, "still running after %s", clock_duration(arena, check->ms));
 	} else if (check->outcome != CHECK_FAILED) {
 		attempt->outcome = TRIAL_NOT_READY;
-	} else if (lacks_setup(check)) {
+	} else if (!trial->set_up && regex_test(regex_builtin(arena, signs_of_no_setup), check->output)) {
 		attempt->outcome = TRIAL_NOT_READY;
 		attempt->reason = "a dependency seems to be missing";
 	} else {
@@ -95,7 +66,7 @@ static void run_attempt(struct arena *arena, const struct repo *repo, const stru
 	attempt->reason = "there was nothing to run it on";
 	vec_each(check, &report->checks)
 		if (check->command == attempt->command)
-			judge(arena, attempt, check);
+			judge(arena, trial, attempt, check);
 }
 
 /* The build goes first, as it does in a check: the tests may need what it makes. */

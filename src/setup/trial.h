@@ -27,6 +27,7 @@ struct attempt {
 
 struct trial {
 	long limit; /* seconds */
+	bool set_up; /* the setup commands have just succeeded, so no failure is put down to their lack */
 	/* Called several times a second while a command runs, and when it has ended. Either may be NULL. */
 	void (*running)(const struct attempt *attempt, void *context);
 	void (*ended)(const struct attempt *attempt, void *context);
@@ -37,9 +38,6 @@ struct trial {
 
 /* Runs each command of the stop stage alone, so that its time is its own, and fills `attempts`. */
 void trial_run(struct arena *arena, const struct repo *repo, struct config *config, struct trial *trial);
-
-/* The `setup` command that may mend this attempt, or NULL. */
-const struct command *trial_wanted_setup(const struct attempt *attempt);
 
 /* Changes the config's commands as their outcomes say. */
 void trial_adopt(const struct trial *trial);

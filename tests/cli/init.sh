@@ -89,7 +89,7 @@ test_case 'wrong options are refused with the right ones' '
 '
 
 test_case 'a command that fails becomes advisory, and a slow one moves to ci' '
-	make_project lint: $'\''\t@false'\'' typecheck: $'\''\t@sleep 30'\'' test: $'\''\t@true'\''
+	make_project lint: $'\''\t@cmp Makefile /dev/null'\'' typecheck: $'\''\t@sleep 30'\'' test: $'\''\t@cmp Makefile Makefile'\''
 	rein init --yes --agent none --limit 1 --json >"$SCRATCH/report" 2>"$SCRATCH/said"
 	json_is "[.commands[] | [.name, .outcome]] | sort" \
 		"[[\"lint\",\"fails\"],[\"test\",\"passes\"],[\"typecheck\",\"slow\"]]" "$SCRATCH/report"
@@ -98,10 +98,19 @@ test_case 'a command that fails becomes advisory, and a slow one moves to ci' '
 	json_is "[.checks[].name] | sort" "[\"lint\",\"test\"]"
 '
 
+# A Node project whose tests pass and whose lint fails, once a stand-in for npm has installed its packages.
 fresh_clone() {
-	make_project setup: $'\t@touch .git/ready' \
-		test: $'\t@test -e .git/ready || { echo "Error: Cannot find module left-pad"; false; }' \
-		lint: $'\t@test -e .git/ready || { echo "Error: Cannot find module left-pad"; exit 1; }; false'
+	put package.json '{"scripts": {"lint": "eslint .", "test": "node --test"}}'
+	put "$SCRATCH/bin/npm" <<-'END'
+		#!/bin/sh
+		case $1 in ci | install) exec touch .git/ready ;; esac
+		test -e .git/ready || { echo "Error: Cannot find module 'left-pad'" && exit 1; }
+		case $* in *lint*) echo "Error: Cannot find module './own.js'" && exit 1 ;; esac
+	END
+	chmod +x "$SCRATCH/bin/npm"
+	PATH=$SCRATCH/bin:$PATH
+	new_repo
+	commit_all
 }
 
 test_case 'a fresh clone does not turn advisory, and --retry judges it after the setup' '
@@ -228,18 +237,19 @@ test_case 'no hook and no hook manager is displaced' '
 	equal "$(cat .git/hooks/pre-commit)" "# mine"
 '
 
-test_case 'killed before any one of its writes, init is finished by a rerun and can be undone' '
-	strace -o /dev/null true || skip "strace cannot run here"
+test_case 'killed in the middle of a write, init leaves files whole, and a rerun finishes the job' '
 	make_project
 	put .claude/settings.json "{ }"
-	put AGENTS.md "Mine."
+	seq 5000 >AGENTS.md
+	seq 9000 >GEMINI.md
 	remember
 	quick_init --agent $ALL
 	tree_state >"$SCRATCH/whole"
-	writes=$(grep -cE "^  (create|change) " "$OUT")
 	rein uninstall --yes
-	for write in $(seq "$writes"); do
-		exits 137 strace -o /dev/null -e inject=/^rename:signal=KILL:when="$write" rein init --yes --no-run --agent $ALL
+	# A write beyond the limit, in KB, ends the process: at the first file, the schema, and each long one.
+	for limit in 1 4 20 30; do
+		exits 153 bash -c "ulimit -c 0 -f $limit; exec rein init --yes --no-run --agent $ALL >/dev/null"
+		seq 9000 | cmp - GEMINI.md
 		quick_init --agent $ALL
 		tree_state | diff "$SCRATCH/whole" -
 		rein uninstall --yes
