@@ -105,9 +105,12 @@ const char *wiring_instructions(struct arena *arena, const char *root, const str
 /* Gemini CLI takes a shell's 127 for a refusal, hence the guard. It has no braces, so fish can run it too. */
 const char *wiring_line(struct arena *arena, const struct agent *agent, enum moment moment)
 {
+	/* The model is told too: its map names rein, and `codex exec` shows a person no message. */
 	static const char notice[] =
-		"echo '{\"systemMessage\":\"This project uses rein, which is not on your "
-		"PATH: its checks and protections are off until you install it.\"}'";
+		"echo '{\"systemMessage\":\"This project uses rein, which is not on your PATH: its checks and "
+		"protections are off until you install it.\",\"hookSpecificOutput\":{\"hookEventName\":"
+		"\"SessionStart\",\"additionalContext\":\"rein is not installed here. Run the tests yourself, "
+		"and say that rein checked nothing.\"}}'";
 	return str_format(arena, "command -v rein >/dev/null && exec rein hook %s; %s", agent->name,
 			  moment == MOMENT_SESSION_START ? notice : "exit 0");
 }

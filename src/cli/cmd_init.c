@@ -129,6 +129,8 @@ static int carry_out(struct init *init)
 		return cli_usage_error("%s", err.message);
 	if (!plan_apply(&plan, &err))
 		return cli_usage_error("%s; mend that, and run 'rein init' again", err.message);
+	trial_recheck(call->arena, init->repo, &init->project.config, &init->trial, &plan.left);
+	term_progress_clear();
 	plan_say(call, "\n");
 	plan_show_remarks(call, &plan);
 	plan_say(call, "Done%s. Commit these files; 'rein doctor' tests the whole setup.\n",

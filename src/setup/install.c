@@ -10,6 +10,7 @@
 #include "setup/piece.h"
 #include "setup/pre_commit.h"
 
+#define PRETTIER_IGNORE ".prettierignore"
 #define GITLAB_PIPELINE ".gitlab-ci.yml"
 #define GITLAB_INCLUDE ".gitlab/rein.yml"
 
@@ -91,6 +92,28 @@ static void add_ci(struct pieces *pieces, const char *service)
 	piece_file(pieces, path, kit_file(str_format(plan->arena, "ci/%s.yml", service)), "the CI job");
 }
 
+static bool uses_prettier(const struct plan *plan)
+{
+	struct target package;
+	return file_exists(repo_path(plan->arena, plan->repo, PRETTIER_IGNORE)) ||
+	       (plan_read(plan->arena, plan->repo, "package.json", &package, NULL) &&
+		str_contains(package.text, "\"prettier\""));
+}
+
+/* Prettier takes in every JSON, YAML and Markdown file, so what rein writes would turn its check red. */
+static void exempt_from_prettier(struct pieces *pieces)
+{
+	struct arena *arena = pieces->plan->arena;
+	struct buf lines = { .arena = arena };
+	buf_puts(&lines, "/.harness/\n");
+	vec_each(record, &pieces->manifest.records) {
+		bool is_reins = record->share != SHARE_BLOCK && !record->original;
+		if (is_reins && !path_inside(".harness", record->path))
+			buf_printf(&lines, "/%s\n", record->path);
+	}
+	piece_block(pieces, PRETTIER_IGNORE, buf_cstr(&lines), "rein's files, for Prettier to skip");
+}
+
 static void add_pieces(struct pieces *pieces, const struct install_request *request)
 {
 	struct arena *arena = pieces->plan->arena;
@@ -106,6 +129,8 @@ static void add_pieces(struct pieces *pieces, const struct install_request *requ
 		add_agent(pieces, agent_find(*name), request->config, &maps);
 	if (request->ci)
 		add_ci(pieces, request->ci);
+	if (uses_prettier(pieces->plan))
+		exempt_from_prettier(pieces);
 }
 
 static void record_new_folders(const struct plan *plan, struct manifest *manifest)

@@ -24,7 +24,8 @@ struct plan {
 	const struct repo *repo;
 	VEC(struct step) steps;
 	struct strings folders; /* to remove, if they end up empty */
-	struct findings left; /* files that rein cannot change faithfully, and what to do by hand */
+	struct findings
+		left; /* what a person must do by hand, as for a file that rein cannot change faithfully */
 	struct strings notes;
 };
 

@@ -116,6 +116,26 @@ void trial_run(struct arena *arena, const struct repo *repo, struct config *conf
 	}
 }
 
+void trial_recheck(struct arena *arena, const struct repo *repo, const struct config *config,
+		   const struct trial *trial, struct findings *findings)
+{
+	vec_each(attempt, &trial->attempts) {
+		if (attempt->outcome != TRIAL_PASSED ||
+		    !words_have(WORDS("format", "lint"), attempt->command->name))
+			continue;
+		struct attempt again = *attempt;
+		run_attempt(arena, repo, config, trial, &again);
+		if (again.outcome == TRIAL_FAILED)
+			vec_push(arena, findings,
+				 { "own-files", NULL, 0,
+				   str_format(arena, "%s passed before rein wrote its files, and fails now",
+					      again.label),
+				   str_format(arena,
+					      "Have its tool skip the files that 'rein check %s' names.",
+					      again.command->name) });
+	}
+}
+
 void trial_adopt(const struct trial *trial)
 {
 	vec_each(attempt, &trial->attempts) {

@@ -39,6 +39,13 @@ struct trial {
 /* Runs each command of the stop stage alone, so that its time is its own, and fills `attempts`. */
 void trial_run(struct arena *arena, const struct repo *repo, struct config *config, struct trial *trial);
 
+/*
+ * Once rein's files are written: runs the formatters and linters that passed again, and appends a finding
+ * for each that now fails, since it is those files that it objects to.
+ */
+void trial_recheck(struct arena *arena, const struct repo *repo, const struct config *config,
+		   const struct trial *trial, struct findings *findings);
+
 /* Changes the config's commands as their outcomes say. */
 void trial_adopt(const struct trial *trial);
 

@@ -141,6 +141,23 @@ test_case 'the setup is offered on a terminal' '
 	exits 0 rein check
 '
 
+test_case 'a linter that objects to the new files is named' '
+	make_project lint: $'\''\t@cmp Makefile Makefile && test ! -e AGENTS.md'\''
+	exits 1 rein init --yes --agent none
+	says "lint passed before rein wrote its files"
+'
+
+test_case 'Prettier is told to skip the files of rein, and none of the user' '
+	make_project
+	put .prettierignore dist
+	put .claude/settings.json "{}"
+	remember
+	quick_init --agent claude,opencode
+	equal "$(xargs <.prettierignore)" "dist # rein:begin /.harness/ /.opencode/plugins/rein.js # rein:end"
+	rein uninstall --yes
+	unchanged
+'
+
 test_case 'an existing config is kept, and its stop budget sets the timeout' '
 	make_project
 	put .harness/config.json "{\"version\": 1, \"components\": {\"app\": {\"commands\": {\"test\": \"touch ran\"}}}}"
