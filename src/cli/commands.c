@@ -1,7 +1,10 @@
 /* The command table, in the order of `rein --help`. */
 #include "cli/cli.h"
 
+extern const struct cli_command command_init;
 extern const struct cli_command command_detect;
+extern const struct cli_command command_doctor;
+extern const struct cli_command command_uninstall;
 extern const struct cli_command command_check;
 extern const struct cli_command command_run;
 extern const struct cli_command command_hook;
@@ -9,5 +12,6 @@ extern const struct cli_command command_log;
 extern const struct cli_command command_schema;
 
 const struct cli_command *const cli_commands[] = {
-	&command_detect, &command_check, &command_run, &command_hook, &command_log, &command_schema, NULL,
+	&command_init, &command_detect, &command_doctor, &command_uninstall, &command_check,
+	&command_run,  &command_hook,	&command_log,	 &command_schema,    NULL,
 };
