@@ -82,7 +82,7 @@ static void end_turn(struct hook *hook, struct session *session, struct snapshot
 
 static void refuse(struct hook *hook, struct session *session, const struct judgement *judgement)
 {
-	session->at_work = false;
+	session->at_work = session->unchecked = false;
 	session->refusals++;
 	session->refused_tree = judgement->tree;
 	session->refused_summary = judgement->summary;
