@@ -116,6 +116,13 @@ static void find_parts(struct survey *survey)
 	}
 }
 
+static void find_part_without_manifest(struct survey *survey)
+{
+	for (size_t i = 0; i < COUNT_OF(stacks) && !survey->parts.len; i++)
+		if (stacks[i]->root_files && part_find(new_part(survey, stacks[i], "."), stacks[i]->root_files).len)
+			add_part(survey, stacks[i], ".");
+}
+
 /* A name that needs no quotes on a command line. */
 static const char *plain_name(const struct part *part, const char *text)
 {
@@ -202,6 +209,7 @@ bool detect_project(struct arena *arena, const struct repo *repo, struct detecti
 	if (!git_files(arena, repo->root, &survey.files, err))
 		return false;
 	find_parts(&survey);
+	find_part_without_manifest(&survey);
 	vec_each(part, &survey.parts)
 		(*part)->stack->propose(*part);
 	share_checks(&survey);

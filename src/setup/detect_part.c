@@ -69,6 +69,14 @@ bool part_holds(const struct part *part, const struct part *inner)
 	return !same(part->path, inner->path) && path_inside(part->path, inner->path);
 }
 
+const struct part *part_beside(const struct part *part, const struct stack *stack)
+{
+	vec_each(other, &part->survey->parts)
+		if ((*other)->stack == stack && same((*other)->path, part->path))
+			return *other;
+	return NULL;
+}
+
 bool part_has(const struct part *part, const char *name)
 {
 	return strings_have_sorted(&part->survey->files, part_file(part, name));

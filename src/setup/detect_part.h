@@ -45,12 +45,14 @@ struct part {
 	/* Set by the stack's `read`. */
 	struct part *workspace; /* the part that installs its dependencies, if that is another */
 	struct strings members; /* patterns for the folders of its own workspace */
+	const char *sweeps; /* a regular expression for a step that takes in the members' files by itself */
 	struct strings labels; /* language, package manager, tools */
 	struct buf evidence; /* its file names, one a line, and the text of its manifests */
 	const char *package; /* what others call it */
 	struct strings depends; /* packages, and folders from the root */
 	VEC(struct task) tasks;
 	const char *run_task; /* what goes before a task's name */
+	const char *run_test; /* the usual short form for the task `test`; may be NULL */
 	const char *exec; /* what {exec} stands for in a recipe */
 	const char *activate; /* what puts its tools in the PATH of a command; may be NULL */
 
@@ -64,6 +66,7 @@ struct part {
 struct stack {
 	const char *name;
 	const char *manifests; /* a glob for the file names that mark its folder */
+	const char *root_files; /* a glob for paths that mark the root if no folder has a manifest; may be NULL */
 	bool (*read)(struct part *part); /* false: the folder is no project of its own */
 	void (*propose)(struct part *part); /* called once every part is read */
 
@@ -71,7 +74,6 @@ struct stack {
 	const char *tools; /* it runs one of this stack's tools */
 	const char *calls; /* it calls tasks of this stack, which group 1 names */
 	const char *fans_out; /* it calls tasks in the members of the workspace */
-	const char *sweeps; /* it takes in the members' files by itself */
 
 	bool only_runs_tasks; /* its tasks go to the other parts in the folder */
 	bool has_test_projects; /* a manifest under tests/ is no fixture */
@@ -115,6 +117,9 @@ const char *part_way_up(const struct part *part);
 
 /* Whether `inner` lies in a folder below that of `part`. */
 bool part_holds(const struct part *part, const struct part *inner);
+
+/* The part of `stack` in the same folder, among those read so far; NULL if there is none. */
+const struct part *part_beside(const struct part *part, const struct stack *stack);
 
 void part_add_evidence(struct part *part, const char *glob);
 bool part_shows(const struct part *part, const char *pattern); /* in its evidence or its workspace's */

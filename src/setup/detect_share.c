@@ -85,12 +85,11 @@ static bool covers(const struct part *part, const struct proposal *proposal, con
 	if (!part_holds(part, inner))
 		return false;
 	bool is_member = inner->workspace == part;
-	/* The root's build knows the order in which the members must be built. */
+	/* Two builds at once would write the same files. */
 	if (is_member && same(proposal->command.name, "build"))
 		return true;
 	vec_each(step, &proposal->steps) {
-		if (step_enters(part, *step, inner) ||
-		    (is_member && part_matches(part, part->stack->sweeps, *step)))
+		if (step_enters(part, *step, inner) || (is_member && part_matches(part, part->sweeps, *step)))
 			return true;
 		if (!part_matches(part, inner->stack->tools, *step) || strstr(*step, "--ignore"))
 			continue;
@@ -111,7 +110,7 @@ static bool only_delegates(const struct part *part, const struct proposal *propo
 		if (!delegates)
 			return false;
 	}
-	return proposal->steps.len && !same(proposal->command.name, "build");
+	return proposal->steps.len;
 }
 
 static void share_with_inner_parts(struct part *part)

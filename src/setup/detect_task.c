@@ -242,6 +242,8 @@ bool task_propose(struct part *part, const char *name, const char *task_name)
 	const char *script = buf_cstr(&walk.script);
 	const char *run =
 		str_format(part->arena, "%s%s", part->run_task, text_shell_quote(part->arena, task_name));
+	if (same(task_name, "test") && part->run_test)
+		run = part->run_test;
 	const char *flaw = walk.count ? hazard_of_script(part, name, task_name, script) : "runs nothing";
 	if (walk.hazard)
 		part_note(part, "'%s' is no check: it %s (%s)", run, walk.hazard,

@@ -3,7 +3,7 @@
 
 /* gofmt exits with 0 on code that it would change. */
 #define FAIL_IF_LISTED(command) \
-	"out=$(" command ") && { test -z \"$out\" || { echo \"needs gofmt -w: $out\"; exit 1; }; }"
+	"out=$(" command ") && { test -z \"$out\" || { echo \"$out needs gofmt -w\"; exit 1; }; }"
 
 static const struct recipe recipes[] = {
 	{ "setup", "go mod download" },
@@ -17,6 +17,13 @@ static const struct recipe recipes[] = {
 	{ "mutation", "gremlins unleash", "^\\.gremlins\\.", .program = "gremlins" },
 	{ "audit", "go tool govulncheck ./...", "^(?:tool)?\\s+golang.org/x/vuln/cmd/govulncheck" },
 	{ "audit", "govulncheck ./...", .program = "govulncheck" },
+	{ 0 },
+};
+
+/* deadcode starts from main functions, and exits with 0 whatever it finds. */
+static const struct recipe program_recipes[] = {
+	{ "dead-code", "out=$(deadcode -test ./...) && echo \"$out\" && test -z \"$out\"",
+	  .program = "deadcode" },
 	{ 0 },
 };
 
@@ -49,12 +56,7 @@ static void propose_go(struct part *part)
 	if (part_wants_test(part, part_find(part, "**/*_test.go").len))
 		part_propose(part, "test", "go test -v ./...");
 	if (part_grep(part, "**/main.go", "^package main\\b"))
-		part_propose_recipes(
-			part, (const struct recipe[]){
-				      { "dead-code",
-					"out=$(deadcode -test ./...) && echo \"$out\" && test -z \"$out\"",
-					.program = "deadcode" },
-				      { 0 } });
+		part_propose_recipes(part, program_recipes);
 }
 
 const struct stack stack_go = {

@@ -34,11 +34,9 @@ static bool read_gradle(struct part *part)
 {
 	if (part->outer && !part_has(part, "gradlew"))
 		return false;
-	vec_each(other, &part->survey->parts) {
-		if ((*other)->stack == &stack_maven && same((*other)->path, part->path)) {
-			part_note(part, "the Gradle build was left out: Maven builds the same sources");
-			return false;
-		}
+	if (part_beside(part, &stack_maven)) {
+		part_note(part, "the Gradle build was left out: Maven builds the same sources");
+		return false;
 	}
 	part_add_evidence(part, "{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml}");
 	part->exec = part_wrapper(part, "gradlew", "gradle");

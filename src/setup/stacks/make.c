@@ -1,6 +1,7 @@
 /* Make. The makefile is read as text, since even `make -n` executes parts of it. */
 #include "setup/detect_task.h"
 
+#define COMPILED "**/*.{c,cc,cpp}"
 #define MAX_EXPANSION_DEPTH 8
 #define MAX_LINE_SIZE 8192
 #define MAX_TARGETS 5000
@@ -67,6 +68,8 @@ static void read_variables(struct makefile *makefile, struct str text)
 
 static void add_recipe_line(struct makefile *makefile, struct str line)
 {
+	if (str_starts(str_trim(line), "$(info "))
+		return;
 	line = expand(makefile, line);
 	vec_each(target, &makefile->targets)
 		task_add_line(makefile->part, *target, line);
@@ -110,6 +113,10 @@ static bool read_make(struct part *part)
 		return false;
 	struct makefile makefile = { .part = part };
 	struct str rest = read_with_includes(part);
+	if (part_beside(part, &stack_cmake) && regex_test(part_regex(part, "\\$[({](?:CC|CXX)[)}]"), rest)) {
+		part_note(part, "the makefile was left out: CMake builds the same sources");
+		return false;
+	}
 	read_variables(&makefile, rest);
 	for (struct str line; str_next_line(&rest, &line);) {
 		if (str_skip(&line, "\t"))
@@ -118,10 +125,23 @@ static bool read_make(struct part *part)
 			read_rule(&makefile, line);
 	}
 	part->run_task = "make ";
-	if (part_find(part, "**/*.{c,cc,cpp}").len)
+	if (part_find(part, COMPILED).len)
 		part_label(part, part_find(part, "**/*.{cc,cpp}").len ? "C++" : "C");
 	part_label(part, "Make");
 	return true;
+}
+
+/* What a bare `make` builds, if that is compiled code. */
+static const char *compiling_default(const struct part *part)
+{
+	if (!part_find(part, COMPILED).len)
+		return NULL;
+	vec_each(task, &part->tasks)
+		if (task->name[0] != '.' && !strpbrk(task->name, "%$"))
+			return same(task->name, "all") || part_matches(part, "\\s-o\\s", task->body)
+				       ? task->name
+				       : NULL;
+	return NULL;
 }
 
 static void propose_make(struct part *part)
@@ -131,14 +151,7 @@ static void propose_make(struct part *part)
 		return;
 	/* GNU's names. Beside another stack, they tend to mean "everything". */
 	task_propose(part, "test", "check");
-	if (!task_find(part, "build") && part->labels.len > 1 && !task_propose(part, "build", "all")) {
-		const struct task *first = part->tasks.items;
-		while (first && first < part->tasks.items + part->tasks.len && strpbrk(first->name, ".%$"))
-			first++;
-		if (first && first < part->tasks.items + part->tasks.len &&
-		    part_matches(part, "\\s-o\\s", first->body))
-			task_propose(part, "build", first->name);
-	}
+	task_propose(part, "build", compiling_default(part));
 }
 
 const struct stack stack_make = {

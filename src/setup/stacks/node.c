@@ -12,6 +12,14 @@
 #define PRETTIER_IN_USE "^(?:\\.prettier|prettier\\.config\\.)|\"prettier\"\\s*:\\s*[{]|prettier +-"
 #define BIOME DEPENDS_ON("@biomejs/biome"), "^biome\\.jsonc?$"
 
+/* Steps that take in a whole tree: a linter that is given "." or nothing, a runner that finds its own tests.
+ */
+#define ONLY_OPTIONS "(?:\\s+--(?!project|dir|config)\\S+)*$"
+#define LINT_SWEEPS \
+	"\\b(?:eslint|prettier|biome|oxlint|oxfmt)\\b.*\\s[\"']?(?:\\./?|(?:\\./)?\\*\\*/\\S*)[\"']?(?:\\s|$)" \
+	"|\\b(?:eslint|oxlint|oxfmt|biome \\w+)" ONLY_OPTIONS "|\\btsc (?:-b|--build)\\b"
+#define TEST_SWEEPS "\\b(?:vitest(?: run)?|jest|bun test|node --test)" ONLY_OPTIONS
+
 static const struct manager {
 	const char *name;
 	const char *declared, *locked; /* regular expressions for the evidence */
@@ -46,6 +54,8 @@ static const struct recipe tree_recipes[] = {
 
 static const struct recipe file_recipes[] = {
 	{ "format-file", "{exec}biome format --no-errors-on-unmatched {file}", BIOME, .files = SCRIPTS },
+	{ "format-file", "{exec}oxfmt --check --no-error-on-unmatched-pattern {file}", DEPENDS_ON("oxfmt"),
+	  .files = SCRIPTS },
 	{ "lint-file", "{exec}eslint {file}", DEPENDS_ON("eslint"), ESLINT_CONFIG, .files = SCRIPTS },
 	{ "lint-file", "{exec}biome lint --no-errors-on-unmatched {file}", BIOME, .files = SCRIPTS },
 	{ "lint-file", "{exec}oxlint {file}", DEPENDS_ON("oxlint"), .files = SCRIPTS },
@@ -143,6 +153,17 @@ static const char *exec_prefix(const struct part *part, const struct manager *ma
 	return manager->exec;
 }
 
+/* Whether a test runner started here may leave the members' tests out. */
+static bool narrows_tests(const struct part *part)
+{
+	const char *settings = "{{vite,vitest,jest}.{config,workspace}.*,bunfig.toml,package.json}";
+	return part_grep(
+		       part, settings,
+		       "\\b(?:include|exclude|roots?|rootDir|test(?:Match|Regex|PathIgnorePatterns))\"?\\s*[:=]") &&
+	       !part_grep(part, settings, "\\bprojects\"?\\s*:") &&
+	       !part_find(part, "vitest.workspace.*").len;
+}
+
 static bool read_node(struct part *part)
 {
 	json_object *manifest = part_read_json(part, "package.json");
@@ -154,6 +175,7 @@ static bool read_node(struct part *part)
 	else
 		buf_add_indented(&part->evidence, "", str_take(part_read(part, "yarn.lock"), 400));
 	part->members = read_member_patterns(part, manifest);
+	part->sweeps = part->members.len && narrows_tests(part) ? LINT_SWEEPS : LINT_SWEEPS "|" TEST_SWEEPS;
 	for (struct part *top = part->outer; top && !part->workspace; top = top->outer)
 		if (is_member_of(part, top))
 			part->workspace = top;
@@ -168,6 +190,8 @@ static bool read_node(struct part *part)
 
 	const struct manager *manager = manager_of(part);
 	part->run_task = manager->run;
+	if (!same(manager->name, "bun")) /* whose own runner has that name */
+		part->run_test = str_format(part->arena, "%s test", manager->name);
 	part->exec = exec_prefix(part, manager);
 	part_label(part, part_find(part, "tsconfig*.json").len ? "TypeScript" : "JavaScript");
 	part_label(part, manager->name);
@@ -206,9 +230,37 @@ static void propose_typecheck(struct part *part)
 		part_propose(part, "typecheck", str_format(part->arena, "%s%s --build", part->exec, tool));
 }
 
+/* A `test` script that only drives a browser is too slow for a stop. */
+static void move_browser_tests(struct part *part)
+{
+	const struct proposal *test = part_proposal(part, "test");
+	if (!test || test->steps.len != 1 ||
+	    !part_matches(part, "\\b(?:playwright test|cypress run)\\b", test->steps.items[0]))
+		return;
+	part_withdraw(part, "test");
+	task_propose(part, "e2e", "test");
+}
+
+/* Only where the tests are the bare runner, so that the stand-in has the same settings. */
+static void propose_stand_in(struct part *part, const char *steps)
+{
+	const char *run = NULL;
+	if (part_matches(part, "\\A(?:\\S*/)?vitest(?: (?:--)?run)?\\z", steps))
+		run = "vitest related --run {files}";
+	else if (part_matches(part, "\\A(?:\\S*/)?jest(?: --ci)?\\z", steps))
+		run = "jest --ci --findRelatedTests {files}";
+	if (run)
+		strings_add(
+			part->arena,
+			&part_propose(part, "test-changed", str_format(part->arena, "%s%s", part->exec, run))
+				 ->command.files,
+			SCRIPTS);
+}
+
 static void propose_tests(struct part *part)
 {
 	const char *test_files = "{**/*.{test,spec}.*,**/__tests__/**,test/**,tests/**,test.*}";
+	move_browser_tests(part);
 	bool has_tests = !part->members.len && part_find(part, test_files).len;
 	if (has_tests && part_grep(part, test_files, "['\"]bun:test['\"]"))
 		part_propose(part, "test", "bun test");
@@ -218,6 +270,7 @@ static void propose_tests(struct part *part)
 		part_propose(part, "test", "node --test");
 	const struct proposal *test = part_proposal(part, "test");
 	const char *steps = test ? strings_join(part->arena, &test->steps, "\n") : NULL;
+	propose_stand_in(part, steps);
 	for (size_t i = 0; i < COUNT_OF(runners) && !part->one_test; i++)
 		if (part_matches(part, runners[i].pattern, steps))
 			part->one_test =
@@ -296,8 +349,4 @@ const struct stack stack_node = {
 	.fans_out =
 		"\\b(?:turbo|nx (?:run-many|affected)|lerna run|yarn workspaces)\\s"
 		"|\\b(?:pnpm|npm|bun)\\s(?:.*\\s)?(?:-r|--recursive|--filter|-F|--workspaces|-ws|--ws)\\b",
-	.sweeps =
-		"\\b(?:eslint|prettier|biome|oxlint)\\b.*\\s[\"']?(?:\\.|\\./|(?:\\./)?\\*\\*/\\S*)[\"']?(?:\\s|$)"
-		"|\\b(?:eslint|oxlint|biome \\w+|vitest(?: run)?|jest|bun test|node --test)(?:\\s+--(?!project|dir|config)\\S+)*$"
-		"|\\btsc (?:-b|--build)\\b",
 };

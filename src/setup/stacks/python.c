@@ -6,14 +6,16 @@
 #include "base/text.h"
 #include "setup/detect_part.h"
 
-/* As a requirement, a key of Poetry's, a table of settings, or a pre-commit hook. */
-#define USES(tool) "(?:^\\s*|[\"']|^\\[(?:tool[.:])?|id: )" tool "(?:[\\s\"'<>=~!;\\[\\].]|$)"
+/* As a requirement, a key of Poetry's, or a table of settings. */
+#define USES(tool) "(?:^\\s*|[\"']|^\\[(?:tool[.:])?)" tool "(?:[\\s\"'<>=~!;\\[\\].]|$)"
 #define RUFF USES("ruff") "|^\\.?ruff\\.toml$"
 #define RUFF_FORMATS "ruff[ .-]format|^\\[format\\]"
 #define BLACK USES("black") "(?<!profile = \"black\")"
 #define FLAKE8 "^\\s*flake8(?:[\\s<>=~]|$)|[\"']flake8[\"'<>=~]|^\\[flake8\\]|^\\.flake8$"
 #define SOURCES "*.{py,pyi}"
-#define TEST_FILES "**/{test*.py,*_test.py}"
+#define TEST_FILES "**/{test_*.py,*_test.py,tests.py,tests/test*.py}"
+#define LINT_SWEEPS "\\b(?:ruff|black|flake8|vulture|pip-audit|lint-imports)\\b"
+#define TEST_SWEEPS "\\bpytest(?:\\s+-(?!-ignore)\\S+)*$"
 
 static const struct recipe recipes[] = {
 	{ "format", "{exec}ruff format --check .", RUFF, RUFF_FORMATS },
@@ -98,6 +100,9 @@ static bool read_python(struct part *part)
 	    part_shows(part->outer, "^\\[tool\\.uv\\.workspace\\]"))
 		part->workspace = part->outer;
 	read_names(part);
+	bool narrows_tests = part_grep(part, "{pyproject.toml,setup.cfg,tox.ini,pytest.ini}",
+				       "^(?:testpaths|norecursedirs)|--ignore");
+	part->sweeps = narrows_tests ? LINT_SWEEPS : LINT_SWEEPS "|" TEST_SWEEPS;
 
 	enum manager manager = manager_of(part);
 	const char *environment = find_environment(part);
@@ -168,6 +173,16 @@ static const char *setup_line(const struct part *part)
 		buf_printf(&line, "python3 -m venv %s && ", environment);
 	buf_printf(&line, "%s -m pip install%s", python_of(part), arguments);
 	return *arguments ? buf_cstr(&line) : NULL;
+}
+
+/* A type checker reads the settings of the folder where it starts, so a member needs its own. */
+static bool has_own_types(const struct part *part)
+{
+	if (part->workspace)
+		return part_grep(part, "{pyproject.toml,mypy.ini,pyrightconfig.json}", "mypy|pyright|\\A\\{");
+	return !part_shows(part, "^\\[tool\\.uv\\.workspace\\]") ||
+	       part_shows(part, "^\\[(?:tool\\.)?(?:mypy|(?:based)?pyright)\\]") ||
+	       part_find(part, "src/**/*.py").len;
 }
 
 static void propose_typecheck(struct part *part)
@@ -242,8 +257,7 @@ static void propose_python(struct part *part)
 	if (setup)
 		part_propose(part, "setup", setup);
 	part_propose_recipes(part, recipes);
-	if (!part_grep(part, "pyproject.toml", "^\\[tool\\.uv\\.workspace\\]") ||
-	    part_find(part, "src/**/*.py").len)
+	if (has_own_types(part))
 		propose_typecheck(part);
 	propose_tests(part);
 }
@@ -252,8 +266,8 @@ const struct stack stack_python = {
 	.name = "python",
 	.manifests =
 		"{pyproject.toml,setup.py,setup.cfg,requirements.txt,requirements-dev.txt,pytest.ini,manage.py}",
+	.root_files = "{,test/,tests/}test_*.py",
 	.read = read_python,
 	.propose = propose_python,
 	.tools = "\\b(?:python3?|pytest|uv|poetry|tox|nox|ruff|black|flake8|pylint|mypy|pyright|coverage)\\b",
-	.sweeps = "\\b(?:ruff|black|flake8|vulture|pip-audit|lint-imports)\\b",
 };
