@@ -119,7 +119,8 @@ static void find_parts(struct survey *survey)
 static void find_part_without_manifest(struct survey *survey)
 {
 	for (size_t i = 0; i < COUNT_OF(stacks) && !survey->parts.len; i++)
-		if (stacks[i]->root_files && part_find(new_part(survey, stacks[i], "."), stacks[i]->root_files).len)
+		if (stacks[i]->root_files &&
+		    part_find(new_part(survey, stacks[i], "."), stacks[i]->root_files).len)
 			add_part(survey, stacks[i], ".");
 }
 

@@ -66,7 +66,8 @@ struct part {
 struct stack {
 	const char *name;
 	const char *manifests; /* a glob for the file names that mark its folder */
-	const char *root_files; /* a glob for paths that mark the root if no folder has a manifest; may be NULL */
+	const char *
+		root_files; /* a glob for paths that mark the root if no folder has a manifest; may be NULL */
 	bool (*read)(struct part *part); /* false: the folder is no project of its own */
 	void (*propose)(struct part *part); /* called once every part is read */
 

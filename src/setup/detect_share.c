@@ -144,9 +144,12 @@ static void link_dependencies(struct part *part)
 		    strings_have_sorted(&part->depends, package ? package : (*other)->path))
 			add_need(part, *other);
 	}
-	/* The lock file and shared settings are the workspace's. Both ways round, every change would select
-	 * all. */
-	if (part->workspace && !share_has_checks(part->workspace))
+	/*
+	 * The lock file and shared settings are the workspace's. One with checks needs its members, and both
+	 * ways round every change selects everything: that is worth it only to wait for its build.
+	 */
+	if (part->workspace && share_has_checks(part) &&
+	    (!share_has_checks(part->workspace) || part_proposal(part->workspace, "build")))
 		add_need(part, part->workspace);
 }
 
