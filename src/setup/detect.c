@@ -28,7 +28,7 @@ static const char never_projects[] = FOLDERS(
 	"|vendor(?:ed)?|(?:third|3rd)[-_]?party|site-packages|venv|[^/]*\\{\\{[^/]*");
 /* These may be a workspace's packages, such as apps/docs, unless they are at its top. */
 static const char seldom_projects[] = FOLDERS(
-	"docs?|documentation|demos?|playgrounds?|templates?|bench(?:es|marks?)?|fuzz(?:ing)?|deps|extern(?:al)?"
+	"docs?|documentation|demos?|playgrounds?|templates?(?:-[^/]*)?|bench(?:es|marks?)?|fuzz(?:ing)?|deps|extern(?:al)?"
 	"|dist|build|target");
 static const char test_folders[] = FOLDERS("_*tests?_*|specs?|testing");
 

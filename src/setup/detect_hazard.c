@@ -8,7 +8,7 @@
 #define CANNOT_FAIL "cannot fail"
 
 /* A program's name, alone or at the end of a path. */
-#define PROGRAM(names) "(?<![\\w.=-])(?:" names ")(?![\\w./:=-])"
+#define PROGRAM(names) "(?<![\\w.=-]|profile |which |command -v )(?:" names ")(?![\\w./:=-])"
 
 static const struct hazard {
 	const char *pattern, *reason;

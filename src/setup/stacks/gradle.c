@@ -13,6 +13,7 @@ static const struct recipe recipes[] = {
 	{ "lint", GRADLE "checkstyleMain", "(?:id|plugin:)[ (]*[\"']checkstyle[\"']|^\\s*checkstyle\\s*$" },
 	{ "build", GRADLE "assembleDebug", ANDROID },
 	{ "build", GRADLE "assemble" },
+	{ "test-one", "{exec} :MODULE:testFLAVORDebugUnitTest --tests CLASS", ANDROID, "productFlavors" },
 	{ "test-one", "{exec} :MODULE:testDebugUnitTest --tests CLASS", ANDROID },
 	{ "test-one", "{exec} :MODULE:test --tests CLASS", "^\\s*include\\b" },
 	{ "test-one", "{exec} test --tests CLASS" },
@@ -24,6 +25,8 @@ static const struct recipe recipes[] = {
 /* Gradle prints no counts, and writes no report for a task that is up to date or in its cache. */
 static const struct recipe test_recipes[] = {
 	{ "test", GRADLE "--no-build-cache cleanAllTests allTests", MULTIPLATFORM, .junit = REPORTS },
+	/* The names of the tasks to clean depend on the flavours, so these tests go uncounted. */
+	{ "test", GRADLE "test", ANDROID, "productFlavors" },
 	{ "test", GRADLE "--no-build-cache cleanTest cleanTestDebugUnitTest test", ANDROID,
 	  .junit = REPORTS },
 	{ "test", GRADLE "--no-build-cache cleanTest test", .junit = REPORTS },
@@ -38,7 +41,7 @@ static bool read_gradle(struct part *part)
 		part_note(part, "the Gradle build was left out: Maven builds the same sources");
 		return false;
 	}
-	part_add_evidence(part, "{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml}");
+	part_add_evidence(part, "{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml,{buildSrc,build-logic}/**/*.kt}");
 	part->exec = part_wrapper(part, "gradlew", "gradle");
 	part_label(part, part_find(part, "**/src/**/*.kt").len ? "Kotlin" : "Java");
 	if (part_shows(part, ANDROID))

@@ -91,6 +91,18 @@ static void read_rule(struct makefile *makefile, struct str line)
 		add_recipe_line(makefile, match.groups[3]);
 }
 
+/* Make's built-in rules compile what the makefile only names. */
+static void add_implicit_rules(struct part *part)
+{
+	struct strings named = { 0 };
+	vec_each(task, &part->tasks)
+		strings_add_all(part->arena, &named, &task->also);
+	strings_sort(&named);
+	vec_each(name, &named)
+		if (part->tasks.len <= MAX_TARGETS && (str_ends(str_of(*name), ".o") || part_has(part, str_format(part->arena, "%s.c", *name))))
+			task_add_line(part, *name, str_of("$(CC) -o $@ $<"));
+}
+
 static struct str read_with_includes(const struct part *part)
 {
 	struct buf text = { .arena = part->arena };
@@ -124,6 +136,7 @@ static bool read_make(struct part *part)
 		else
 			read_rule(&makefile, line);
 	}
+	add_implicit_rules(part);
 	part->run_task = "make ";
 	if (part_find(part, COMPILED).len)
 		part_label(part, part_find(part, "**/*.{cc,cpp}").len ? "C++" : "C");

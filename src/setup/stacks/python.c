@@ -95,7 +95,7 @@ static bool read_python(struct part *part)
 		part,
 		"{pyproject.toml,setup.py,setup.cfg,tox.ini,.flake8,ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,"
 		"*requirements*.txt,.pre-commit-config.yaml,Makefile}");
-	part_add_evidence(part, "requirements/*.txt");
+	part_add_evidence(part, "{requirements/*.txt,scripts/{check,lint,format}{,.sh},.github/workflows/*}");
 	if (part->outer && !part_has(part, "uv.lock") &&
 	    part_shows(part->outer, "^\\[tool\\.uv\\.workspace\\]"))
 		part->workspace = part->outer;
