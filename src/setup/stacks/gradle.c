@@ -41,7 +41,9 @@ static bool read_gradle(struct part *part)
 		part_note(part, "the Gradle build was left out: Maven builds the same sources");
 		return false;
 	}
-	part_add_evidence(part, "{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml,{buildSrc,build-logic}/**/*.kt}");
+	part_add_evidence(
+		part,
+		"{**/*.gradle,**/*.gradle.kts,gradle/libs.versions.toml,{buildSrc,build-logic}/**/*.kt}");
 	part->exec = part_wrapper(part, "gradlew", "gradle");
 	part_label(part, part_find(part, "**/src/**/*.kt").len ? "Kotlin" : "Java");
 	if (part_shows(part, ANDROID))

@@ -99,7 +99,8 @@ static void add_implicit_rules(struct part *part)
 		strings_add_all(part->arena, &named, &task->also);
 	strings_sort(&named);
 	vec_each(name, &named)
-		if (part->tasks.len <= MAX_TARGETS && (str_ends(str_of(*name), ".o") || part_has(part, str_format(part->arena, "%s.c", *name))))
+		if (part->tasks.len <= MAX_TARGETS &&
+		    (str_ends(str_of(*name), ".o") || part_has(part, str_format(part->arena, "%s.c", *name))))
 			task_add_line(part, *name, str_of("$(CC) -o $@ $<"));
 }
 

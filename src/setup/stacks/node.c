@@ -219,7 +219,8 @@ static bool is_left_to_root(const struct part *part, const char *name)
 
 static void propose_typecheck(struct part *part)
 {
-	if (!part_has(part, "tsconfig.json") || !part_shows(part, DEPENDS_ON("typescript")) || part->members.len || is_left_to_root(part, "typecheck"))
+	if (!part_has(part, "tsconfig.json") || !part_shows(part, DEPENDS_ON("typescript")) ||
+	    part->members.len || is_left_to_root(part, "typecheck"))
 		return;
 	/* Without --build, tsc checks nothing of the projects that a config refers to, and passes. */
 	bool refers = part_grep(part, "tsconfig.json", "\"files\"\\s*:\\s*\\[\\s*\\]");
@@ -267,7 +268,8 @@ static void propose_tests(struct part *part)
 {
 	const char *test_files = "{**/*.{test,spec}.*,**/__tests__/**,test/**,tests/**,test.*}";
 	move_browser_tests(part);
-	bool has_tests = !part->members.len && !is_left_to_root(part, "test") && part_find(part, test_files).len;
+	bool has_tests =
+		!part->members.len && !is_left_to_root(part, "test") && part_find(part, test_files).len;
 	if (has_tests && part_grep(part, test_files, "['\"]bun:test['\"]"))
 		part_propose(part, "test", "bun test");
 	if (has_tests)
