@@ -99,49 +99,76 @@ static struct test_count read_summary(struct counter *counter, const struct rege
 	return count;
 }
 
-/* Where the last `opening` in `text` starts, or the end of `text`. */
-static size_t last_opening(struct str text, const char *opening)
+/* A stream's text, in which what has been read, or must not be, is overwritten. */
+struct page {
+	char *bytes;
+	struct str text;
+};
+
+static void hide(struct page *page, struct str part)
 {
-	size_t at = text.len;
-	for (struct str rest = text, before; opening && str_cut(rest, opening, &before, &rest);)
-		at = (size_t)(before.ptr - text.ptr) + before.len;
-	return at;
+	char *bytes = page->bytes + (part.ptr - page->text.ptr);
+	for (size_t i = 0; i < part.len; i++)
+		if (bytes[i] != '\n')
+			bytes[i] = '~';
 }
 
-static void hide(char *text, size_t from, size_t to)
+/* NULL if the form does not apply to `text`. */
+static struct regex *form_regex(struct counter *counter, size_t index, struct str text)
 {
-	for (size_t i = from; i < to; i++)
-		if (text[i] != '\n')
-			text[i] = '~';
-}
-
-/* Takes in every match of one form in `text`, and hides it. */
-static void apply_form(struct counter *counter, size_t index, char *text, size_t len)
-{
-	const struct summary_form *form = &summary_forms[index];
-	struct str subject = { text, len };
-	if (form->kind == SUMMARY_LOOSE)
-		subject = text_tail(subject, CLOSING_LINES, CLOSING_BYTES);
-	if (!str_contains(subject, form->needle))
-		return;
+	if (!str_contains(text, summary_forms[index].needle))
+		return NULL;
 	if (!counter->forms[index])
-		counter->forms[index] = regex_builtin(counter->arena, form->pattern);
-	struct regex *regex = counter->forms[index];
-	struct test_count last = { 0 };
+		counter->forms[index] = regex_builtin(counter->arena, summary_forms[index].pattern);
+	return counter->forms[index];
+}
+
+/* Hides what lies between each summary of one form and the last opening before it. */
+static void hide_tests_output(struct counter *counter, size_t index, struct page *page)
+{
+	const char *opening = summary_forms[index].opening;
+	struct regex *regex = opening ? form_regex(counter, index, page->text) : NULL;
 	size_t done = 0;
-	for (struct regex_match m = { 0 }; regex_next(regex, subject, &m);) {
-		last = read_summary(counter, regex, &m);
-		if (form->kind == SUMMARY_COUNTS)
-			add(&counter->runners, last);
-		counter->broken |= form->kind == SUMMARY_BROKEN;
-		counter->doubtful |= form->kind == SUMMARY_DOUBT;
-		size_t start = (size_t)(m.groups[0].ptr - text), end = start + m.groups[0].len;
-		hide(text, done + last_opening((struct str){ text + done, start - done }, form->opening),
-		     end);
-		done = end;
+	for (struct regex_match m = { 0 }; regex && regex_next(regex, page->text, &m); done = m.next) {
+		struct str run =
+			str_drop(str_take(page->text, (size_t)(m.groups[0].ptr - page->text.ptr)), done);
+		bool opened = false;
+		for (struct str after; str_cut(run, opening, NULL, &after); run = after)
+			opened = true;
+		if (opened)
+			hide(page, run);
 	}
-	if (form->kind == SUMMARY_LOOSE)
-		add(&counter->loose, last);
+}
+
+static void apply_form(struct counter *counter, size_t index, struct page *page)
+{
+	enum summary_kind kind = summary_forms[index].kind;
+	struct str text =
+		kind == SUMMARY_LOOSE ? text_tail(page->text, CLOSING_LINES, CLOSING_BYTES) : page->text;
+	struct regex *regex = form_regex(counter, index, text);
+	struct test_count last_loose = { 0 };
+	for (struct regex_match m = { 0 }; regex && regex_next(regex, text, &m);) {
+		switch (kind) {
+		case SUMMARY_COUNTS:
+			add(&counter->runners, read_summary(counter, regex, &m));
+			hide(page, m.groups[0]);
+			break;
+		case SUMMARY_ONE_SKIPPED:
+			if (counter->runners.passed)
+				add(&counter->runners, (struct test_count){ .passed = -1, .skipped = 1 });
+			break;
+		case SUMMARY_BROKEN:
+			counter->broken = true;
+			return;
+		case SUMMARY_DOUBT:
+			counter->doubtful = true;
+			return;
+		case SUMMARY_LOOSE:
+			last_loose = read_summary(counter, regex, &m);
+			break;
+		}
+	}
+	add(&counter->loose, last_loose);
 }
 
 /* Without -v, Go names only the tests that failed; a package that passed then counts as one test. */
@@ -195,11 +222,14 @@ static void count_tap(struct counter *counter, struct str text)
 
 static void count_stream(struct counter *counter, struct str output)
 {
-	char *text = str_dup(counter->arena, output);
+	char *bytes = str_dup(counter->arena, output);
+	struct page page = { bytes, { bytes, output.len } };
 	for (size_t i = 0; i < summary_form_count; i++)
-		apply_form(counter, i, text, output.len);
-	count_go(counter, (struct str){ text, output.len });
-	count_tap(counter, (struct str){ text, output.len });
+		hide_tests_output(counter, i, &page);
+	for (size_t i = 0; i < summary_form_count; i++)
+		apply_form(counter, i, &page);
+	count_go(counter, page.text);
+	count_tap(counter, page.text);
 }
 
 static struct test_count conclude(const struct counter *counter)

@@ -10,16 +10,18 @@
 #define ITEMS ITEM "(?:, " ITEM "){0,12}+"
 #define PYTEST_ITEM \
 	"\\d++ (?:subtests )?(?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|rerun)"
+#define PYTEST_SUMMARY \
+	"(?<list>" PYTEST_ITEM "(?:, " PYTEST_ITEM \
+	"){0,12}+) in \\d++\\.\\d\\d(?:s| seconds)(?: \\([\\d:]++\\))?"
 #define GRADLE_TEST_TASK "^(?:> Task )?(?::[\\w.-]++){0,20}:(?:test(?:\\w{0,40}UnitTest)?|\\w{1,40}Test)"
 
 const struct summary_form summary_forms[] = {
-	/* Runners of other runners come first, to hide the summaries inside them. */
-
 	/* CTest, which counts a skipped test as passed and then lists it */
 	{ SUMMARY_COUNTS, "% tests passed",
 	  "^\\d++% tests passed(?:, (?<failed>\\d++) tests failed)? out of (?<total>\\d++)$",
 	  "Test project " },
-	{ SUMMARY_COUNTS, "No tests were found!!!", "^No tests were found!!!$" },
+	{ SUMMARY_ONE_SKIPPED, "The following tests did not run:", "^\\t *+\\d++ - .{1,500}? \\(Skipped\\)" },
+	{ SUMMARY_COUNTS, "No test", "^No (?:tests were found!!!|test configuration file found!)$" },
 	/* Automake */
 	{ SUMMARY_COUNTS, "Testsuite summary",
 	  "^Testsuite summary.*+\\n=++\\n(?<labels># TOTAL: \\d++\\n(?:# [A-Z]++: ++\\d++\\n){6})" },
@@ -32,20 +34,22 @@ const struct summary_form summary_forms[] = {
 	  "^(?<labels>(#|ℹ) tests \\d++\\n(?:\\2 [a-z]++ \\d++\\n){5,6})\\2 duration_ms ", "TAP version " },
 	/* tap and tape */
 	{ SUMMARY_COUNTS, "# { total: ", "^# \\{ (?<labels>total: .*+)", "TAP version " },
-	{ SUMMARY_COUNTS, "# pass  ", "^(?<labels># tests \\d++\\n(?:# [a-z]++ ++\\d++\\n){1,4})",
+	{ SUMMARY_COUNTS, "# pass  ",
+	  "^# tests (?<total>\\d++)\\n# pass  \\d++(?<labels>(?:\\n# [a-z]++ ++\\d++$){0,3})",
 	  "TAP version " },
 	/* Jest */
-	{ SUMMARY_BROKEN, "Test Suites: ", "^Test Suites: \\d++ failed" },
-	{ SUMMARY_COUNTS, "Tests:       ", "^Tests: {7}(?<list>(?:" ITEM ", ){0,4}\\d++ total)$" },
+	{ SUMMARY_BROKEN, "Test Suites: ", "^Test Suites: \\d++ failed.*+\\nTests: " },
+	{ SUMMARY_COUNTS, "Test Suites: ", "^Test Suites: .*+\\nTests: ++(?<list>" ITEMS ")$" },
 	{ SUMMARY_COUNTS, "No tests found", "^No tests found(?:, exiting| related to files changed)" },
 	/* Vitest */
-	{ SUMMARY_BROKEN, " Test Files  ", "^ *+Test Files  \\d++ failed" },
-	{ SUMMARY_COUNTS, " Tests  ", "^ ++Tests  (?:no tests|(?<list>\\d[\\w |]*+)\\(\\d++\\))$" },
-	{ SUMMARY_COUNTS, "No test files found", "^No test files found, exiting" },
+	{ SUMMARY_BROKEN, "Test Files  ", "^ *+Test Files  \\d++ failed" },
+	{ SUMMARY_COUNTS, "Test Files  ",
+	  "^ *+Test Files  .*+\\n ++Tests  (?:no tests|(?<list>\\d[\\w |]*+)\\(\\d++\\))$", " RUN  v" },
+	{ SUMMARY_COUNTS, "No test files found", "^(?:Error: )?No test files found" }, /* Mocha and tap too */
 	/* Mocha */
 	{ SUMMARY_COUNTS, " passing (",
 	  "^  (?<list>\\d++ passing \\(\\d++[a-z]++\\)(?:\\n  \\d++ pending)?(?:\\n  \\d++ failing)?)$" },
-	{ SUMMARY_COUNTS, "No test files found", "^Error: No test files found" },
+
 	/* AVA */
 	{ SUMMARY_COUNTS, "  ─\n",
 	  "^(?<list>(?:  \\d++ (?:tests? (?:passed|failed|skipped|todo)|known failures?|hooks? failed"
@@ -53,7 +57,8 @@ const struct summary_form summary_forms[] = {
 	{ SUMMARY_COUNTS, "find any files to test", "^  \\S++ Could\\S++ find any files to test" },
 	{ SUMMARY_COUNTS, "No tests found in ", "^  \\S++ No tests found in " },
 	/* Jasmine */
-	{ SUMMARY_COUNTS, " spec", "^(?<list>\\d++ specs?, \\d++ failures?(?:, \\d++ pending specs?)?)$" },
+	{ SUMMARY_COUNTS, " spec", "^(?<list>\\d++ specs?, \\d++ failures?(?:, \\d++ pending specs?)?)$",
+	  "Started\n" },
 	{ SUMMARY_COUNTS, "No specs found", "^No specs found$" },
 	/* Playwright, which lists the tests under each number but the passed and the skipped */
 	{ SUMMARY_COUNTS, " › ", "^  (?<list>\\d++ (?:failed|interrupted))(?=\\n    \\S.{0,500}? › )" },
@@ -63,21 +68,28 @@ const struct summary_form summary_forms[] = {
 	{ SUMMARY_COUNTS, "Error: No tests found", "^Error: No tests found" },
 	/* bun */
 	{ SUMMARY_COUNTS, " fail\n",
-	  "^(?<list> *+\\d++ pass\\n(?: *+\\d++ [a-z][a-z ]*+\\n){0,4}? *+\\d++ fail$(?:\\n *+\\d++ errors?$)?)" },
+	  "^(?<list> *+\\d++ pass\\n(?: *+\\d++ [a-z][a-z ]*+\\n){0,4}? *+\\d++ fail$(?:\\n *+\\d++ errors?$)?)",
+	  "bun test v" },
 	{ SUMMARY_COUNTS, "No tests found!", "^No tests found!$" },
 	{ SUMMARY_COUNTS, "0 test files matching", "^error: 0 test files matching" },
 
 	/* pytest */
-	{ SUMMARY_COUNTS, " in ",
-	  "^(?:=++ )?(?:no tests ran|(?<list>" PYTEST_ITEM "(?:, " PYTEST_ITEM "){0,12}+))"
-	  " in \\d++\\.\\d\\d(?:s| seconds)(?: \\([\\d:]++\\))?(?: =++)?$",
+	{ SUMMARY_COUNTS, "= test session starts =", "^=++ " PYTEST_SUMMARY " =++$",
 	  "= test session starts =" },
+	/* With -q it has no frame, so a failure counts only along with the list of what failed */
+	{ SUMMARY_COUNTS, "= short test summary info =", "^" PYTEST_SUMMARY "$" },
+	{ SUMMARY_COUNTS, " in ", "^(?=\\d++ [a-z])(?!.{0,200}? (?:failed|error))" PYTEST_SUMMARY "$" },
+	{ SUMMARY_COUNTS, "no tests ran in ", "^(?:=++ )?no tests ran in \\d" },
+	{ SUMMARY_DOUBT, "INTERNALERROR>", "^INTERNALERROR>" },
 	/* unittest */
 	{ SUMMARY_COUNTS, "\nRan ",
 	  "^Ran (?<total>\\d++) tests? in [\\d.]++s\\n\\n(?:OK|FAILED|NO TESTS RAN)(?: \\((?<labels>.*+))?$" },
 
 	/* cargo test: one line for each binary, and one for the documentation */
-	{ SUMMARY_COUNTS, "test result: ", "^test result: (?:ok|FAILED)\\. (?<list>\\d++ passed; .*+)" },
+	{ SUMMARY_COUNTS, "test result: ", "^test result: (?:ok|FAILED)\\. (?<list>\\d++ passed; .*+)",
+	  "\nrunning " },
+	/* go test, whose other lines count.c reads */
+	{ SUMMARY_COUNTS, "no packages to test", "^no packages to test$" },
 
 	/* Maven Surefire and Failsafe; the line for one class goes on with its time */
 	{ SUMMARY_COUNTS, "Tests run: ",
@@ -96,12 +108,14 @@ const struct summary_form summary_forms[] = {
 	{ SUMMARY_COUNTS,
 	  "Total tests: ", "^(?<labels>Total tests: \\d++(?:\\n ++(?:Passed|Failed|Skipped): \\d++){1,3})$" },
 	{ SUMMARY_COUNTS, "Test summary: ", "^Test summary: (?<labels>total: .*+)" },
+	{ SUMMARY_BROKEN, "Test run summary: ", "^  error: [1-9]\\d*+$" },
 	{ SUMMARY_COUNTS, "Test run summary: ",
 	  "^Test run summary: .*+\\n(?:.*+\\n){0,200}?(?<labels>  total: \\d++(?:\\n  [a-z]++: \\d++$){3})" },
 	{ SUMMARY_COUNTS, "No test ", "^No test (?:is available in|matches the given testcase filter) " },
 
 	/* PHPUnit and Pest */
-	{ SUMMARY_COUNTS, "OK (", "^OK \\((?<total>\\d++) tests?, \\d++ assertions?\\)" },
+	{ SUMMARY_COUNTS, "OK (", "^OK \\((?<total>\\d++) tests?, \\d++ assertions?\\)",
+	  " by Sebastian Bergmann" },
 	{ SUMMARY_COUNTS, ", Assertions: ", "^(?<labels>Tests: \\d++, Assertions: .*+)" },
 	{ SUMMARY_COUNTS, "No tests executed!", "^No tests executed!" },
 	{ SUMMARY_COUNTS, "  Tests:  ", "^  Tests:  ++(?<list>" ITEMS ")(?:\\(\\d++ assertions?\\))?$" },
@@ -109,11 +123,11 @@ const struct summary_form summary_forms[] = {
 
 	/* RSpec; Minitest and test-unit */
 	{ SUMMARY_BROKEN, "occurred outside of examples",
-	  "^(?=\\d++ examples?, .*occurred outside of examples$)" },
+	  "^\\d++ examples?, .{1,100} occurred outside of examples$" },
 	{ SUMMARY_COUNTS, " example",
 	  "^(?<list>\\d++ examples?, \\d++ failures?(?:, \\d++ pending)?)(?:,|$)" },
 	{ SUMMARY_COUNTS, " assertions, ",
-	  "^(?<list>\\d++ (?:runs|tests), \\d++ assertions, \\d++ failures, " ITEMS ")$" },
+	  "^(?<list>\\d++ (?:runs|tests), \\d++ assertions, \\d++ failures, " ITEMS ")$", "# Running:" },
 
 	/* GoogleTest */
 	{ SUMMARY_COUNTS, "[  PASSED  ] ", "^\\[  PASSED  \\] (?<total>\\d++) tests?\\.$" },
@@ -137,8 +151,8 @@ const struct summary_form summary_forms[] = {
 const size_t summary_form_count = COUNT_OF(summary_forms);
 
 const char *const *const outcome_words[OUTCOME_COUNT] = {
-	[OUTCOME_PASSED] =
-		WORDS("pass", "passed", "passing", "test passed", "tests passed", "succeeded", "xpassed"),
+	[OUTCOME_PASSED] = WORDS("pass", "passed", "passing", "test passed", "tests passed", "succeeded",
+				 "xpassed", "deprecated"),
 	[OUTCOME_FAILED] =
 		WORDS("fail", "failed", "failing", "test failed", "tests failed", "failure", "failures",
 		      "error", "errors", "cancelled", "interrupted", "timed out", "xpass",
@@ -148,7 +162,7 @@ const char *const *const outcome_words[OUTCOME_COUNT] = {
 		WORDS("skip", "skips", "skipped", "test skipped", "tests skipped", "todo", "todos",
 		      "test todo", "tests todo", "pending", "pendings", "pending spec", "pending specs",
 		      "ignored", "incomplete", "omissions", "did not run", "not run", "xfail", "xfailed",
-		      "expected failures", "known failure", "known failures"),
+		      "expected fail", "expected failures", "known failure", "known failures"),
 	[OUTCOME_TOTAL] = WORDS("total", "test", "tests", "tests run", "total tests", "test completed",
 				"tests completed", "runs", "example", "examples", "spec", "specs"),
 };

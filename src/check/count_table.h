@@ -6,6 +6,7 @@
 
 enum summary_kind {
 	SUMMARY_COUNTS, /* the whole of one run; without numbers, a run of no tests */
+	SUMMARY_ONE_SKIPPED, /* a test that its run's counts include as passed */
 	SUMMARY_BROKEN, /* something failed that the counts may leave out, such as a file that did not load */
 	SUMMARY_DOUBT, /* tests ran uncounted or could not be built, so a count of zero means nothing */
 	SUMMARY_LOOSE, /* counts that any program could print: believed only at the end, and as a last resort
@@ -14,12 +15,12 @@ enum summary_kind {
 
 /*
  * The pattern gives its numbers in a group named `list` ("3 passed, 1 failed"), `labels` ("Passed: 3"),
- * `total`, `failed` or `skipped`. Rows are tried in order, and the text that one matches is hidden from the
+ * `total`, `failed` or `skipped`. Rows are tried in order, and counts once read are hidden from the
  * rest.
  */
 struct summary_form {
 	enum summary_kind kind;
-	const char *needle; /* every match contains it, so most patterns are never compiled */
+	const char *needle; /* without it in the output, the row does not apply */
 	const char *pattern;
 	const char *opening; /* starts the run; all from there to the summary is the tests' own output */
 };

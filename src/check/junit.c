@@ -81,6 +81,11 @@ static void open_case(struct reader *reader, const XML_Char **attributes)
 	reader->case_depth = reader->depth;
 }
 
+static bool is_failure(const char *element)
+{
+	return same(element, "failure") || same(element, "error");
+}
+
 /* Surefire's flakyFailure and rerunFailure are other tries of the same test, and change nothing. */
 static void open_result(struct reader *reader, const char *element, const XML_Char **attributes)
 {
@@ -89,12 +94,19 @@ static void open_result(struct reader *reader, const char *element, const XML_Ch
 		return;
 	if (same(element, "skipped"))
 		current->status = JUNIT_SKIPPED;
-	if (!same(element, "failure") && !same(element, "error"))
+	if (!is_failure(element))
 		return;
 	current->status = JUNIT_FAILED;
 	current->message = attribute(reader, attributes, "message");
 	reader->detail = (struct buf){ .arena = reader->arena };
 	reader->failure_depth = reader->depth;
+}
+
+/* A suite that failed to load or to set up stands as one failed test. */
+static void open_suite_failure(struct reader *reader, const char *element, const XML_Char **attributes)
+{
+	open_case(reader, attributes);
+	open_result(reader, element, attributes);
 }
 
 static void XMLCALL on_start(void *data, const XML_Char *element, const XML_Char **attributes)
@@ -113,6 +125,8 @@ static void XMLCALL on_start(void *data, const XML_Char *element, const XML_Char
 		open_case(reader, attributes);
 	else if (reader->case_depth && reader->depth == reader->case_depth + 1)
 		open_result(reader, element, attributes);
+	else if (!reader->case_depth && is_failure(element))
+		open_suite_failure(reader, element, attributes);
 }
 
 static void close_failure(struct reader *reader)
@@ -120,8 +134,11 @@ static void close_failure(struct reader *reader)
 	struct junit_case *current = &reader->current;
 	current->detail = str_trim(buf_str(&reader->detail));
 	struct str message = str_trim(str_of(current->message));
-	if (!message.len)
-		str_cut(current->detail, "\n", &message, NULL);
+	/* PHPUnit gives no message, and starts the text with the name of the test. */
+	struct str rest = current->detail;
+	while (!message.len && str_next_line(&rest, &message))
+		if (rest.len && str_contains(message, "::") && !str_contains(message, " "))
+			message.len = 0;
 	current->message = message.len ? text_line(reader->arena, message, MAX_MESSAGE) : "failed";
 	reader->failure_depth = 0;
 }
