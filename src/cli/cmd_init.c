@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/agent_option.h"
@@ -8,6 +9,7 @@
 #include "cli/trial_view.h"
 #include "setup/detect.h"
 #include "setup/install.h"
+#include "setup/manifest.h"
 #include "setup/pre_commit.h"
 
 #define MAX_LIMIT 86400
@@ -103,7 +105,8 @@ static bool make_plan(const struct init *init, struct plan *plan, struct error *
 static void offer_pre_commit(struct init *init)
 {
 	const struct call *call = init->call;
-	if (init->request.pre_commit || init->repo->config_file || cli_flag(call, "no-pre-commit"))
+	bool installed = file_exists(repo_path(call->arena, init->repo, MANIFEST_FILE));
+	if (init->request.pre_commit || installed || cli_flag(call, "no-pre-commit"))
 		return;
 	if (!pre_commit_is_free(call->arena, init->repo))
 		init->request.pre_commit = true;
@@ -123,6 +126,7 @@ static int carry_out(struct init *init)
 		trial_conduct(call, init->repo, &init->project.config, &init->trial);
 
 	/* Planned anew: the trial has changed the config, and files may have been edited meanwhile. */
+	plan_lock(init->repo);
 	struct plan plan;
 	struct error err;
 	if (!make_plan(init, &plan, &err))

@@ -22,6 +22,7 @@ static int run(struct call *call)
 	if (!plan_confirm(call, &shown, &status))
 		return status;
 	/* Planned anew, since files may have been edited while the question stood. */
+	plan_lock(repo);
 	if (!uninstall_plan(&plan, &err) || !plan_apply(&plan, &err))
 		return cli_usage_error("%s", err.message);
 	plan_show_remarks(call, &plan);

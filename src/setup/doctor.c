@@ -159,7 +159,7 @@ void doctor_examine_checks(struct doctor *doctor, const struct check_report *rep
 	struct arena *arena = doctor->arena;
 	struct strings mended = { 0 }, excused = { 0 };
 	vec_each(check, &report->checks) {
-		if (check->command->advisory) {
+		if (check_is_advisory(check)) {
 			strings_add(arena, check->verdict == APPROVE ? &mended : &excused, check->label);
 		} else if (check->verdict != APPROVE) {
 			const char *fix =

@@ -56,6 +56,12 @@ void plan_note(struct plan *plan, const char *format, ...)
 	va_end(args);
 }
 
+/* Where the file system has no locks, each write is still whole. */
+void plan_lock(const struct repo *repo)
+{
+	file_lock(repo->root, NULL);
+}
+
 /* A run that was killed inside file_replace leaves its half-written sibling behind. */
 static void sweep(struct arena *arena, const char *dir)
 {

@@ -49,6 +49,9 @@ void plan_delete(struct plan *plan, const char *path, const char *purpose);
 void plan_leave(struct plan *plan, const char *path, const char *why, const char *fix);
 void plan_note(struct plan *plan, const char *format, ...) PRINTF(2, 3);
 
+/* Waits for any other rein that is changing this work tree, and holds others off until we exit. */
+void plan_lock(const struct repo *repo);
+
 /* Each step is whole or not made at all; the first that fails ends the run. */
 bool plan_apply(const struct plan *plan, struct error *err);
 

@@ -12,7 +12,7 @@ static void remove_unrecorded_hooks(struct plan *plan, const struct manifest *ma
 	const struct wiring *wiring = wiring_of(agent);
 	struct target target;
 	if (!wiring->plugin && plan_read(plan->arena, plan->repo, wiring->file, &target, NULL) &&
-	    !manifest_find(manifest, target.path))
+	    str_contains(target.text, "rein hook") && !manifest_find(manifest, target.path))
 		piece_remove(plan, &(struct record){ target.path, SHARE_HOOKS, .agent = agent->name });
 }
 

@@ -19,13 +19,13 @@ finds() {
 # Writes what Codex does when a person trusts the project and each of its hooks.
 trust_in_codex() {
 	local name event hash
-	printf '[projects.%s]\ntrust_level = "trusted"\n' "$(jq -n '$ENV.PWD')" | put "$HOME/.codex/config.toml"
+	printf '[projects.%s]\ntrust_level = "trusted"\n' "$(jq -n '$ENV.PWD')" | put ~/.codex/config.toml
 	for name in $(jq -r '.hooks | keys[]' .codex/hooks.json); do
 		event=$(sed -E 's/(.)([A-Z])/\1_\2/g' <<<"$name" | tr '[:upper:]' '[:lower:]')
 		hash=$(jq -cjS "{event_name: \"$event\", hooks: [.hooks.${name}[0].hooks[0] + {async: false}]}" .codex/hooks.json | sha256sum)
 		printf '[hooks.state.%s]\ntrusted_hash = "sha256:%s"\n' \
 			"$(jq -n "\$ENV.PWD + \"/.codex/hooks.json:$event:0:0\"")" "${hash%% *}"
-	done >>"$HOME/.codex/config.toml"
+	done >>~/.codex/config.toml
 }
 
 test_case 'a sound setup passes, and doctor leaves no trace' '
@@ -102,7 +102,7 @@ test_case 'Codex must trust the project, and each hook as it is now' '
 	finds hook-untrusted
 	says "now: Stop\""
 	trust_in_codex
-	echo "enabled = false" >>"$HOME/.codex/config.toml"
+	echo "enabled = false" >>~/.codex/config.toml
 	finds hooks-disabled
 	trust_in_codex
 	put .codex/config.toml "[features]" "hooks = false"

@@ -32,7 +32,7 @@ left_alone() {
 	says 'rein hook codex' .codex/hooks.json
 }
 
-MINE='{"matcher": "Bash", "hooks": [{"type": "command", "command": "./mine.sh \\"a//b\\""}]}'
+export MINE='{"matcher": "Bash", "hooks": [{"type": "command", "command": "./mine.sh \\"a//b\\""}]}'
 
 test_case 'settings of every layout come back byte for byte' '
 	make_project

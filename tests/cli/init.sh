@@ -254,6 +254,33 @@ test_case 'no hook and no hook manager is displaced' '
 	equal "$(cat .git/hooks/pre-commit)" "# mine"
 '
 
+test_case 'runs in parallel add each thing once, and can be undone' '
+	make_project
+	put .claude/settings.json "{ }"
+	remember
+	for agent in ${ALL//,/ } ${ALL//,/ }; do rein init --yes --no-run --agent "$agent" & done
+	wait
+	json_is ".agents | sort | join(\",\")" $ALL .harness/installed.json
+	rein uninstall --yes
+	unchanged
+'
+
+test_case 'each component of a monorepo gets its map and its import' '
+	new_repo
+	put "apps/my web/go.mod" "module web"
+	put api/go.mod "module api"
+	remember
+	quick_init --agent claude
+	for dir in . "apps/my web" api; do
+		says rein:begin "$dir/AGENTS.md"
+		grep -qx @AGENTS.md "$dir/CLAUDE.md"
+	done
+	quick_init --agent claude
+	says "Nothing to change"
+	rein uninstall --yes
+	unchanged
+'
+
 test_case 'killed in the middle of a write, init leaves files whole, and a rerun finishes the job' '
 	make_project
 	put .claude/settings.json "{ }"

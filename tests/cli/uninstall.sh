@@ -89,8 +89,9 @@ test_case 'the list of installed files cannot reach outside the work tree' '
 	test -f "$SCRATCH/outside" -a -f .git/inside -a -d "$SCRATCH/empty"
 '
 
-test_case 'a config that rein did not write stays' '
+test_case 'a config and an empty settings file that rein did not write stay' '
 	harnessed "test: \"true\""
+	put .codex/hooks.json </dev/null
 	remember
 	quick_init --agent claude
 	exits 0 rein uninstall --yes --json
