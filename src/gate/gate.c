@@ -1,7 +1,7 @@
 #include "gate/gate.h"
 
 #include "base/text.h"
-#include "gate/protect.h"
+#include "records/protect.h"
 
 static struct decision judge_edit(struct arena *arena, const struct repo *repo, const struct config *config,
 				  const struct strings *paths)

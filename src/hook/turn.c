@@ -29,6 +29,8 @@ bool hook_turn_changes(struct hook *hook, const struct session *session, struct 
 
 void hook_prompt(struct hook *hook)
 {
+	if (hook->event.from_subagent)
+		return;
 	struct arena *arena = hook->arena;
 	struct snapshot *now = snapshot_take(arena, hook->repo->root, NULL);
 	struct session *session = hook_open_session(hook);

@@ -1,4 +1,4 @@
-#include "gate/protect.h"
+#include "records/protect.h"
 
 #include <ctype.h>
 
@@ -73,7 +73,7 @@ static bool find_builtin(struct arena *arena, const char *absolute, const char *
 		    any_covers(arena, rule->exceptions, lower) ||
 		    (rule->if_present && !file_exists(absolute)))
 			continue;
-		const char *source = str_format(arena, "rein:src/gate/protect.c:%d", rule->line);
+		const char *source = str_format(arena, "rein:src/records/protect.c:%d", rule->line);
 		*found = (struct protection){ inside ? inside : absolute, rule->rule, source, rule->why,
 					      rule->fix };
 		return true;

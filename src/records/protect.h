@@ -1,6 +1,6 @@
 /* Paths that an agent may read but not change. */
-#ifndef REIN_GATE_PROTECT_H
-#define REIN_GATE_PROTECT_H
+#ifndef REIN_RECORDS_PROTECT_H
+#define REIN_RECORDS_PROTECT_H
 
 #include "core/config.h"
 
