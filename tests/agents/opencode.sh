@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+export AGENT=opencode
+# shellcheck source=rig/cases.sh
+. "$(dirname "$0")/rig/cases.sh"
+
+agent_case 'without rein on PATH the person is told once' '
+	if (PATH=$SYSTEM_PATH && command -v rein); then skip "rein is installed for the whole system"; fi
+	after plain "$SYSTEM_PATH"
+	equal "$(grep -c "rein is not on PATH" "$RUN/output")" 1
+'
+
+agent_case 'a subagent is guarded, and its parent answers for its work' '
+	after subagent
+	not test -e tests/acceptance/notes.txt
+	news_at 5 "attempt 1 of 3"
+'
+
+agent_case 'a failing model ends the run and is not taken for a stop' '
+	after subagent
+	equal "$(cat "$RUN/status")" 1
+	not request 6
+'
+
+test_done

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# The frame of a real-agent test: set AGENT, source this, and call agent_case for each behaviour.
+# Starting an agent is slow, so the cases that name the same script of scripts/ share one run of it.
+
+REQUIRED=${CI:-} # read before the common frame clears it
+# shellcheck source=../../lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../lib.sh"
+
+RIG=$SOURCE/tests/agents/rig
+AGENTS_DIR=$(realpath -m "${AGENTS_DIR:-$SOURCE/tests/agents}")
+SYSTEM_PATH=$(dirname "$(command -v node)"):/usr/bin:/bin
+export AGENTS_DIR
+
+obstacle() {
+	local error
+	if [ "$(uname)" != Linux ]; then
+		echo "the rig needs Linux"
+	elif ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+		echo "the agents need Node.js 20 or later"
+	elif ! error=$("$RIG/isolate" "" true 2>&1); then
+		echo "no namespaces to isolate the agent in: ${error//$'\n'/ }"
+	elif [ ! -x "$AGENTS_DIR/node_modules/.bin/$AGENT" ]; then
+		echo "$AGENT is not installed in $AGENTS_DIR"
+	fi
+}
+OBSTACLE=$(obstacle)
+
+# The frame's link may point into the part of /tmp that the agent cannot see.
+rm "$SANDBOX/bin/rein"
+cp "$REIN" "$SANDBOX/bin/rein"
+
+# agent_case TITLE BODY: a test_case that is skipped where the agent cannot run, except in CI.
+agent_case() {
+	if [ -z "$OBSTACLE" ]; then
+		test_case "$AGENT: $1" "$2"
+	elif [ "$REQUIRED" = true ]; then
+		test_case "$AGENT: $1" 'fail "must run in CI, but $OBSTACLE"'
+	else
+		test_case "$AGENT: $1" 'skip "$OBSTACLE"'
+	fi
+}
+
+# after SCRIPT [PATH]: goes to a harnessed copy of the example in which the agent has played SCRIPT, with that PATH.
+# $RUN/output is what the agent printed, and $RUN/status how it ended.
+after() {
+	RUN=$SANDBOX/run-$1
+	[ -d "$RUN" ] || play "$1" "${2:-$SANDBOX/bin:$SYSTEM_PATH}"
+	[ -f "$RUN/status" ] || fail "the project could not be set up; see the first failure"
+	[ "$(cat "$RUN/status")" != 137 ] || fail "the agent hung"
+	[ -s "$RUN/requests.jsonl" ] || fail "the agent asked the model nothing"$'\n'"$(cat "$RUN/output")"
+	cd "$RUN/project" || return
+}
+
+play() {
+	local status=0
+	mkdir "$RUN"
+	cp "$SOURCE/tests/agents/scripts/$1.json" "$RUN/script.json"
+	cp -R "$SOURCE/examples/shipping" "$RUN/project"
+	cd "$RUN/project" || return
+	new_repo
+	commit_all Start
+	rein init --yes --agent "$AGENT"
+	commit_all Harness
+	AGENT_PATH=$2 "$RIG/run-agent" "$AGENT" "$RUN" 'Change the price of shipping.' >"$RUN/output" 2>&1 || status=$?
+	echo $status >"$RUN/status"
+}
+
+# request TURN: puts in $OUT the text that the model was sent before that turn of its script, counted from 0.
+request() {
+	OUT=$SCRATCH/request-$1
+	jq -r --argjson turn "$1" 'select(.turn == $turn) | .body | del(.tools) | .. | strings' "$RUN/requests.jsonl" >"$OUT"
+	[ -s "$OUT" ] || fail "the agent never came to turn $1"$'\n'"$(tail -n 20 "$RUN/output")"
+}
+
+# news_at TURN TEXT: the model first heard TEXT before that turn.
+news_at() {
+	request $(($1 - 1))
+	never_says "$2"
+	request "$1"
+	says "$2"
+}
+
+# ended_after TURNS: the agent played that many turns and exited well.
+ended_after() {
+	equal "$(jq -s 'map(select(.turn != null)) | length' "$RUN/requests.jsonl")" "$1"
+	equal "$(cat "$RUN/status")" 0
+}
