@@ -50,7 +50,7 @@ static const struct hazard {
 static bool fetches_package(const struct part *part, const char *step)
 {
 	struct strings tools =
-		part_captures(part, "\\b(?:npx|bunx)\\s+(?!--no)(?:-\\S+\\s+)*([\\w@/.-]+)", str_of(step));
+		part_captures(part, "\\b(?:npx|bunx)\\s+(?!--no)(?:-\\S+\\s+)*([\\w@/.-]{1,214})", str_of(step));
 	vec_each(tool, &tools) {
 		const char *package = same(*tool, "tsc") ? "typescript" : *tool;
 		const char *declared = str_format(part->arena, "[\"@/]\\Q%s\\E(?:/[\\w-]+)?\"\\s*:", package);

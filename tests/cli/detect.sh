@@ -270,6 +270,8 @@ test_case 'Maven and Gradle builds are one component each, through their wrapper
 
 test_case '.NET goes by solution, or else by project' '
 	put src/Lib/Lib.csproj "<Project/>"
+	detect
+	runs test null
 	put tests/T/T.csproj "<PackageReference Include=\"xunit\"/><ProjectReference Include=\"..\\..\\src\\Lib\\Lib.csproj\"/>"
 	detect
 	runs T/test "dotnet test T.csproj"

@@ -66,7 +66,8 @@ static void propose_dotnet(struct part *part)
 	part_propose_recipes(part, recipes);
 	bool has_tests = part_grep(part, "**/{" PROJECTS ",*.props}", TEST_PROJECT) ||
 			 part_grep(part, SOLUTIONS, "Tests?\\.\\w+proj");
-	if (part_wants_test(part, has_tests))
+	/* Without a test project, `dotnet test` says nothing and succeeds. */
+	if (has_tests)
 		part_propose(part, "test", str_format(part->arena, "dotnet test %s", part->exec));
 	part_expect_ignored(part, "obj");
 }

@@ -41,6 +41,8 @@ static const struct manager {
 static const struct recipe tree_recipes[] = {
 	{ "format", "{exec}biome format .", BIOME },
 	{ "format", "{exec}prettier --check .", DEPENDS_ON("prettier"), PRETTIER_IN_USE },
+	{ "format-file", "{exec}oxfmt --check --no-error-on-unmatched-pattern {file}", DEPENDS_ON("oxfmt"),
+	  .files = SCRIPTS },
 	{ "lint", "{exec}eslint .", DEPENDS_ON("eslint"), ESLINT_CONFIG },
 	{ "lint", "{exec}biome lint .", BIOME },
 	{ "lint", "{exec}oxlint", DEPENDS_ON("oxlint") },
@@ -54,8 +56,6 @@ static const struct recipe tree_recipes[] = {
 
 static const struct recipe file_recipes[] = {
 	{ "format-file", "{exec}biome format --no-errors-on-unmatched {file}", BIOME, .files = SCRIPTS },
-	{ "format-file", "{exec}oxfmt --check --no-error-on-unmatched-pattern {file}", DEPENDS_ON("oxfmt"),
-	  .files = SCRIPTS },
 	{ "lint-file", "{exec}eslint {file}", DEPENDS_ON("eslint"), ESLINT_CONFIG, .files = SCRIPTS },
 	{ "lint-file", "{exec}biome lint --no-errors-on-unmatched {file}", BIOME, .files = SCRIPTS },
 	{ "lint-file", "{exec}oxlint {file}", DEPENDS_ON("oxlint"), .files = SCRIPTS },
