@@ -49,8 +49,8 @@ static const struct hazard {
 /* npx and bunx fetch whatever is not installed. */
 static bool fetches_package(const struct part *part, const char *step)
 {
-	struct strings tools =
-		part_captures(part, "\\b(?:npx|bunx)\\s+(?!--no)(?:-\\S+\\s+)*([\\w@/.-]{1,214})", str_of(step));
+	struct strings tools = part_captures(
+		part, "\\b(?:npx|bunx)\\s+(?!--no)(?:-\\S+\\s+)*([\\w@/.-]{1,214})", str_of(step));
 	vec_each(tool, &tools) {
 		const char *package = same(*tool, "tsc") ? "typescript" : *tool;
 		const char *declared = str_format(part->arena, "[\"@/]\\Q%s\\E(?:/[\\w-]+)?\"\\s*:", package);

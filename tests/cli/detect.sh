@@ -4,10 +4,10 @@
 
 export QUOTE=\'
 
-# Detects, and proves that the proposed text is a valid config.
+# Detects, expecting the exit status $STATUS or 0, and proves that the proposed text is a valid config.
 detect() {
 	[ -d .git ] || new_repo
-	exits "${1:-0}" rein detect --json
+	exits "${STATUS:-0}" rein detect --json
 	mkdir -p "$SCRATCH/copy/.harness"
 	git init -q "$SCRATCH/copy"
 	{ rein detect 2>/dev/null || true; } >"$SCRATCH/copy/.harness/config.yaml"
@@ -380,7 +380,7 @@ test_case 'a broken manifest is a note; a BOM and CRLF are fine' '
 '
 
 test_case 'a project of no known stack abstains, with a valid config' '
-	detect 3
+	STATUS=3 detect
 	json_is .verdict ABSTAIN
 	says "#       test: " "$SCRATCH/copy/.harness/config.yaml"
 '

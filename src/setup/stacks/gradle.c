@@ -55,7 +55,8 @@ static bool read_gradle(struct part *part)
 static void propose_gradle(struct part *part)
 {
 	part_propose_recipes(part, recipes);
-	if (part_wants_test(part, part_find(part, "**/src/{test,*Test}/**").len))
+	/* Without tests, the task succeeds and says nothing. */
+	if (part_find(part, "**/{test,*Test}/**/*.{java,kt,groovy,scala}").len)
 		part_propose_recipes(part, test_recipes);
 	part_expect_ignored(part, "build");
 }
