@@ -132,6 +132,16 @@ test_case 'a plain fixer gives its checking form, and a watcher runs once' '
 	runs test "CI=true npm test"
 '
 
+test_case 'a script with the name of a tool is not started in its place' '
+	package . "\"prettier\": \"prettier --write .\"" "\"devDependencies\": {\"prettier\": \"3\"}"
+	put yarn.lock ""
+	detect
+	runs format-file "node_modules/.bin/prettier --check {file}"
+	put yarn.lock "__metadata:"
+	detect
+	runs format-file "yarn run -B prettier --check {file}"
+'
+
 test_case 'a build whose output git would list, and browser tests, are left to CI' '
 	package . "\"build\": \"tsc\", \"test\": \"playwright test\""
 	detect

@@ -20,6 +20,9 @@
 	"|\\b(?:eslint|oxlint|oxfmt|biome \\w+)" ONLY_OPTIONS "|\\btsc (?:-b|--build)\\b"
 #define TEST_SWEEPS "\\b(?:vitest(?: run)?|jest|bun test|node --test)" ONLY_OPTIONS
 
+#define NPX "npx --no-install "
+
+/* `exec` must start the tool even if a script has its name, which `yarn run prettier` would not. */
 static const struct manager {
 	const char *name;
 	const char *declared, *locked; /* regular expressions for the evidence */
@@ -28,13 +31,13 @@ static const struct manager {
 	{ "pnpm", "\"packageManager\"\\s*:\\s*\"pnpm@", "^pnpm-lock\\.yaml$", "pnpm install",
 	  "pnpm install --frozen-lockfile", "pnpm run ", "pnpm exec ", "pnpm audit" },
 	{ "yarn", "\"packageManager\"\\s*:\\s*\"yarn@(?!1\\.)", "^__metadata:", "yarn install",
-	  "yarn install --immutable", "yarn run ", "yarn run ", "yarn npm audit --all" },
+	  "yarn install --immutable", "yarn run ", "yarn run -B ", "yarn npm audit --all" },
 	{ "yarn", "\"packageManager\"\\s*:\\s*\"yarn@1\\.", "^yarn\\.lock$", "yarn install",
-	  "yarn install --frozen-lockfile", "yarn run ", "yarn run ", "yarn audit" },
+	  "yarn install --frozen-lockfile", "yarn run ", NPX, "yarn audit" },
 	{ "bun", "\"packageManager\"\\s*:\\s*\"bun@", "^bun\\.lockb?$", "bun install",
 	  "bun install --frozen-lockfile", "bun run ", "bunx --no-install ", "bun audit" },
 	{ "npm", "\"packageManager\"\\s*:\\s*\"npm@", "^(?:package-lock|npm-shrinkwrap)\\.json$",
-	  "npm install --no-package-lock", "npm ci", "npm run ", "npx --no-install ", "npm audit" },
+	  "npm install --no-package-lock", "npm ci", "npm run ", NPX, "npm audit" },
 };
 
 /* For the whole tree, so not for the members of a workspace. */
@@ -143,13 +146,12 @@ static void read_scripts(struct part *part, json_object *scripts)
 static const char *exec_prefix(const struct part *part, const struct manager *manager)
 {
 	/* npx costs a tenth of a second, and asks the registry about a tool that is missing. */
-	if (same(manager->name, "npm") && !part->workspace)
+	if (same(manager->exec, NPX) && !part->workspace)
 		return "node_modules/.bin/";
 	/* Since version 2, yarn shows a member only the tools that it declares itself. */
-	if (part->workspace && strstr(manager->install_locked, "--immutable"))
-		return part_shows(part->workspace, DEPENDS_ON("(?:typescript|eslint|prettier)"))
-			       ? "yarn run -T "
-			       : "yarn run ";
+	if (part->workspace && same(manager->exec, "yarn run -B ") &&
+	    part_shows(part->workspace, DEPENDS_ON("(?:typescript|eslint|prettier)")))
+		return "yarn run -TB ";
 	return manager->exec;
 }
 
