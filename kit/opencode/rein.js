@@ -19,15 +19,20 @@ import { isMainThread } from 'node:worker_threads';
  * @typedef {object} Session
  * @property {Promise<Reply>} start the reply to SessionStart
  * @property {UserMessage} prompt the latest one
+ * @property {boolean} [busy]
  * @property {boolean} finished whether the model has ended its turn, and rein has yet to hear of it
  */
 
 const MISSING =
-  'rein is not on PATH, so the checks and protected paths of this project are off. Install rein to turn them on.';
+  'This project uses rein, which is not on your PATH: its checks and protections are off until you install it.';
+const MISSING_FOR_MODEL = 'rein is not installed here. Run the tests yourself, and say that rein checked nothing.';
 
 // The terminal interface runs plugins in a worker, where a write to stderr would tear the screen.
 const HAS_STDERR = isMainThread;
 const EXITS_WHEN_IDLE = isMainThread && process.argv.includes('run');
+
+/** @param {unknown} error */
+const isMissing = (error) => error instanceof Error && 'code' in error && error.code === 'ENOENT';
 
 /**
  * Runs rein on one event. Rejects if rein is missing or fails.
@@ -72,8 +77,7 @@ class Harness {
 
   /** @param {unknown} error */
   fault(error) {
-    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
-    const notice = code === 'ENOENT' ? MISSING : `rein failed, and the agent goes on unchecked: ${message}`;
+    const notice = isMissing(error) ? MISSING : `rein failed, and the agent goes on unchecked. ${error}`;
     if (!this.faults.has(notice)) this.tell(notice);
     this.faults.add(notice);
   }
@@ -110,7 +114,8 @@ class Harness {
       return reply;
     } catch (error) {
       this.fault(error);
-      return {};
+      const tellModel = name === 'SessionStart' && isMissing(error);
+      return tellModel ? { hookSpecificOutput: { additionalContext: MISSING_FOR_MODEL } } : {};
     }
   }
 }
@@ -138,16 +143,15 @@ const isAnswer = (message) =>
   !message.summary;
 
 /**
- * Puts a stop to rein. A refusal becomes the next prompt, for the same agent and model.
+ * Puts a stop to rein. A refusal becomes the next prompt, for the same agent and model, unless another came first.
  * @param {Harness} harness
  * @param {Session} session
- * @returns {Promise<boolean>} whether the model went on
+ * @returns {Promise<boolean>} whether it did
  */
 async function judgeStop(harness, session) {
   const { prompt } = session;
   const text = refusalIn(await harness.ask('Stop', prompt.sessionID));
-  const overtaken = session.prompt !== prompt;
-  if (!text || overtaken) return overtaken;
+  if (!text || session.prompt !== prompt) return false;
 
   const { agent, model, system } = prompt;
   const variant = 'variant' in model ? { variant: model.variant } : {};
@@ -171,9 +175,9 @@ async function onIdle(harness, session, news) {
   session.finished = false;
   if (EXITS_WHEN_IDLE) news.status = { type: 'busy' };
 
-  const wentOn = await judgeStop(harness, session).catch((error) => harness.fault(error));
+  const refused = await judgeStop(harness, session).catch((error) => harness.fault(error));
   // Aborting an idle session only announces again that it is idle.
-  if (EXITS_WHEN_IDLE && !wentOn) await harness.client.session.abort({ path: { id: news.sessionID } });
+  if (EXITS_WHEN_IDLE && !refused && !session.busy) await harness.client.session.abort({ path: { id: news.sessionID } });
 }
 
 /** @type {import('@opencode-ai/plugin').Plugin} */
@@ -221,9 +225,11 @@ export const Rein = async (input) => {
         const { info } = event.properties;
         const session = sessions.get(info.sessionID);
         if (session && info.role === 'assistant') session.finished = isAnswer(info);
-      } else if (event.type === 'session.status' && event.properties.status.type === 'idle') {
+      } else if (event.type === 'session.status') {
         const session = sessions.get(event.properties.sessionID);
-        if (session) await onIdle(harness, session, event.properties).catch((error) => harness.fault(error));
+        if (!session) return;
+        session.busy = event.properties.status.type !== 'idle';
+        if (!session.busy) await onIdle(harness, session, event.properties).catch((error) => harness.fault(error));
       }
     },
   };

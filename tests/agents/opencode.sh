@@ -3,12 +3,6 @@ export AGENT=opencode
 # shellcheck source=rig/cases.sh
 . "$(dirname "$0")/rig/cases.sh"
 
-agent_case 'without rein on PATH the person is told once' '
-	if (PATH=$SYSTEM_PATH && command -v rein); then skip "rein is installed for the whole system"; fi
-	after plain "$SYSTEM_PATH"
-	equal "$(grep -c "rein is not on PATH" "$RUN/output")" 1
-'
-
 agent_case 'a subagent is guarded, and its parent answers for its work' '
 	after subagent
 	not test -e tests/acceptance/notes.txt

@@ -48,9 +48,16 @@ agent_case 'endless red ends after three refusals, with a STALL in the journal' 
 	json_is "[.records[] | select(.event == \"stop\") | .verdict] | join(\" \")" "REVISE REVISE REVISE STALL"
 '
 
-agent_case 'without rein on PATH the agent still works' '
+agent_case 'without rein on PATH the agent still works, after one notice' '
 	if (PATH=$SYSTEM_PATH && command -v rein); then skip "rein is installed for the whole system"; fi
 	after plain "$SYSTEM_PATH"
 	ended_after 3
 	equal "$(cat one.txt two.txt | xargs)" "one two"
+	request 2
+	equal "$(grep -c "rein is not installed here" "$OUT")" 1
+	case $AGENT in
+	codex) ;; # `codex exec` shows a person no message of a hook
+	gemini) says "rein, which is not on your PATH" "$RUN/output" ;; # its log repeats it
+	*) equal "$(grep -c "rein, which is not on your PATH" "$RUN/output")" 1 ;;
+	esac
 '
