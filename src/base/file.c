@@ -138,10 +138,15 @@ static bool write_and_rename(struct arena *arena, const char *path, struct str c
 
 bool file_replace(const char *path, struct str content, mode_t mode, struct error *err)
 {
-	struct arena scratch = { 0 };
 	char *cwd = path[0] == '/' ? NULL : getcwd(NULL, 0);
+	if (!cwd && path[0] != '/')
+		return error_errno(err, "cannot write %s", path);
+	struct arena scratch = { 0 };
 	const char *target = path_resolve(&scratch, path_join(&scratch, cwd ? cwd : "/", path));
-	bool ok = write_and_rename(&scratch, target, content, mode, true, err);
+	/* A rename would just as well replace a device, such as /dev/null behind a symlink. */
+	bool ok = file_exists(target) && !file_is_regular(target)
+			  ? error_fail(err, "cannot write %s: it is not a regular file", path)
+			  : write_and_rename(&scratch, target, content, mode, true, err);
 	free(cwd);
 	arena_free(&scratch);
 	return ok;

@@ -122,15 +122,17 @@ const char *glob_problem(const char *pattern)
 	struct str text = str_of(pattern);
 	if (text.len > MAX_PATTERN)
 		return "it is longer than 1024 bytes";
-	if (str_starts(text, "../") || str_contains(text, "/../"))
-		return "it holds '..'";
+	for (struct str segment; str_next(&text, '/', &segment);)
+		if (str_is(segment, ".."))
+			return "it holds '..'";
 	size_t alternatives = 1, in_group = 1;
 	int depth = 0;
 	for (const char *c = pattern; *c && depth >= 0; c++) {
-		if (*c == '\\' && (!c[1] || !strchr("*?[]{}\\,! ", *++c)))
-			return "folders are separated by '/', not by a backslash";
-		if (c > pattern && c[-1] == '\\')
+		if (*c == '\\') {
+			if (!*++c || !strchr("*?[]{}\\,! ", *c))
+				return "folders are separated by '/', not by a backslash";
 			continue;
+		}
 		depth += (*c == '{') - (*c == '}');
 		in_group += *c == ',' && depth > 0;
 		if (*c == '}') {

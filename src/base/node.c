@@ -285,6 +285,25 @@ struct strings node_strings(struct arena *arena, const struct node *node)
 	return list;
 }
 
+/* The length of the character at `text` if YAML refuses it or takes it for a line break or a BOM, else 0. */
+static size_t unprintable_length(const char *text)
+{
+	static const char *const wide[] = { "\u2028", "\u2029", "\uFEFF", "\xEF\xBF\xBE", "\xEF\xBF\xBF" };
+	const unsigned char *bytes = (const unsigned char *)text;
+	for (size_t i = 0; i < COUNT_OF(wide); i++)
+		if (strncmp(text, wide[i], 3) == 0)
+			return 3;
+	return bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0 ? 2 : iscntrl(bytes[0]) != 0;
+}
+
+static void put_escaped(struct buf *out, const char *character, size_t len)
+{
+	unsigned code = (unsigned char)character[0] & (len == 1 ? 0x7FU : 0x0FU);
+	for (size_t i = 1; i < len; i++)
+		code = code << 6 | ((unsigned char)character[i] & 0x3FU);
+	buf_printf(out, len == 3 ? "\\u%04x" : "\\x%02x", code);
+}
+
 static bool needs_quotes(const char *text)
 {
 	struct node probe = { .kind = NODE_TEXT, .text = text };
@@ -294,9 +313,10 @@ static bool needs_quotes(const char *text)
 	    node_bool(&probe, &ignored) || strcasecmp(text, "null") == 0)
 		return true;
 	for (const char *c = text; *c; c++)
-		if (iscntrl((unsigned char)*c) || strchr("{}[],?", *c))
+		if (unprintable_length(c) || strchr("{}[],?", *c))
 			return true;
-	return str_contains(s, ": ") || str_contains(s, " #") || str_ends(s, ":") || str_ends(s, " ");
+	return str_starts(s, "...") || str_contains(s, ": ") || str_contains(s, " #") || str_ends(s, ":") ||
+	       str_ends(s, " ");
 }
 
 const char *node_quote(struct arena *arena, const char *text)
@@ -306,8 +326,10 @@ const char *node_quote(struct arena *arena, const char *text)
 	struct buf out = { .arena = arena };
 	buf_putc(&out, '"');
 	for (const char *c = text; *c; c++) {
-		if (iscntrl((unsigned char)*c)) {
-			buf_printf(&out, "\\x%02x", *c);
+		size_t len = unprintable_length(c);
+		if (len) {
+			put_escaped(&out, c, len);
+			c += len - 1;
 			continue;
 		}
 		if (*c == '"' || *c == '\\')

@@ -72,6 +72,11 @@ static bool watch_children(void)
 		return false;
 	fcntl(wakeup[1], F_SETFL, O_NONBLOCK);
 	signal(SIGPIPE, SIG_IGN);
+	/* Our parent may have left it blocked. */
+	sigset_t exits;
+	sigemptyset(&exits);
+	sigaddset(&exits, SIGCHLD);
+	sigprocmask(SIG_UNBLOCK, &exits, NULL);
 	struct sigaction action = { .sa_handler = on_child_exit, .sa_flags = SA_RESTART | SA_NOCLDSTOP };
 	return sigaction(SIGCHLD, &action, NULL) == 0;
 }

@@ -11,8 +11,11 @@ static const char not_utf8[] =
 	"|[\\xF1-\\xF3][\\x80-\\xBF]{2}|\\xF4[\\x80-\\x8F][\\x80-\\xBF])[\\x80-\\xBF](*SKIP)(*FAIL)"
 	"|[\\x80-\\xFF]";
 
+/* After a carriage return, anything but colours overwrites the line. */
+#define OVERWRITING "(?:\\e\\[[0-9;]*+m)*+[^\\r\\n]"
+
 static const char terminal_codes[] =
-	"^[^\\r\\n]*+(?:\\r++[^\\r\\n]++(?=\\r++[^\\r\\n]))*+\\r++(?=[^\\r\\n])"
+	"^[^\\r\\n]*+(?:\\r++[^\\r\\n]++(?=\\r++" OVERWRITING "))*+\\r++(?=" OVERWRITING ")"
 	"|\\e\\[[0-?]*+[ -/]*+[@-~]|\\e\\][^\\a\\e\\n]*+(?:\\a|\\e\\\\)|\\e\\([A-Z]"
 	"|[\\x00-\\x08\\x0B-\\x1F\\x7F]";
 
@@ -46,7 +49,7 @@ const char *text_line(struct arena *arena, struct str bytes, size_t max)
 	if (strlen(line) <= max && bytes.len <= 4 * max)
 		return line;
 	struct str kept = text_head(str_of(line), max > 3 ? max - 3 : 0);
-	return str_format(arena, "%.*s...", STR_ARG(kept));
+	return str_format(arena, "%.*s%s", STR_ARG(kept), max < 3 ? "" : "...");
 }
 
 struct str text_head(struct str text, size_t max)
