@@ -48,6 +48,11 @@ add_executable(rein ${CLI_SOURCES})
 include(cmake/link.cmake)
 install(TARGETS rein)
 
+# For scripts/bench.
+add_executable(bench-race EXCLUDE_FROM_ALL bench/race.c)
+add_executable(bench-fill EXCLUDE_FROM_ALL bench/fill.c)
+target_link_libraries(bench-fill librein ${DEPS_LDFLAGS})
+
 if(REIN_TESTS)
   pkg_check_modules(CMOCKA REQUIRED cmocka)
   file(GLOB UNIT_TESTS CONFIGURE_DEPENDS tests/unit/*.c)

@@ -143,6 +143,8 @@ static void hide_tests_output(struct counter *counter, size_t index, struct page
 static void apply_form(struct counter *counter, size_t index, struct page *page)
 {
 	enum summary_kind kind = summary_forms[index].kind;
+	if (kind == SUMMARY_DOUBT && any_ran(counter->runners))
+		return;
 	struct str text =
 		kind == SUMMARY_LOOSE ? text_tail(page->text, CLOSING_LINES, CLOSING_BYTES) : page->text;
 	struct regex *regex = form_regex(counter, index, text);
