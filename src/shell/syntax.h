@@ -27,7 +27,7 @@ struct part {
 	bool quoted;
 	struct str text;
 	/* Of ${...}: empty, or the operator as written, such as ":-", "%%" or "//"; "length" for ${#x} and
-	 * "!" for ${!x}. */
+	 * "!" for ${!x}; "unknown" for one that bash lacks. */
 	struct str operation;
 	struct word *subscript; /* of ${x[...]}, or NULL */
 	struct words operands; /* of ${...}: what follows the operator, as one word */

@@ -1,0 +1,228 @@
+/* Words: quoting, and where each kind of text ends. */
+#include "shell/parse.h"
+
+static const struct rules {
+	const char *enders; /* outside any brackets */
+	char opener, closer; /* brackets that nest */
+	const char *escapable; /* NULL: a backslash escapes anything */
+	bool quoted;
+	bool quotes_are_text;
+	/* Single quotes hide the enders, but what is between them is expanded all the same. */
+	bool weak_quotes;
+	bool has_processes;
+} rules_of[] = {
+	[IN_WORD] = { " \t\n;&|()<>", '(', ')', .has_processes = true },
+	[IN_REGEX] = { " \t\n;&)<>", '(', ')', .has_processes = true },
+	[IN_QUOTES] = { "\"", .escapable = "$`\"\\", .quoted = true, .quotes_are_text = true },
+	[IN_DOCUMENT] = { "", .escapable = "$`\\", .quoted = true, .quotes_are_text = true },
+	[IN_OPERAND] = { "}", .has_processes = true },
+	[IN_QUOTED_OPERAND] = { "}", .escapable = "$`\"\\}", .quoted = true, .weak_quotes = true },
+	[IN_PARAMETER_SUBSCRIPT] = { "]", '[', ']', .weak_quotes = true },
+	[IN_SUBSCRIPT] = { "]", '[', ']', .weak_quotes = true },
+	[IN_ARITHMETIC] = { ")", '(', ')', .weak_quotes = true },
+};
+
+static void push_part(struct draft *draft, const struct part *part)
+{
+	/* Most words have one part, so the first gets no room to spare. */
+	if (!draft->word.parts.cap) {
+		draft->word.parts.items = arena_new(draft->arena, struct part);
+		draft->word.parts.cap = 1;
+	}
+	vec_push(draft->arena, &draft->word.parts, *part);
+}
+
+static void flush_text(struct draft *draft)
+{
+	if (draft->has_text)
+		push_part(draft,
+			  &(struct part){ .kind = PART_TEXT, .quoted = draft->quoted, .text = draft->text });
+	draft->has_text = false;
+}
+
+void draft_add_text(struct draft *draft, struct str text, bool quoted)
+{
+	if (!draft->has_text || draft->quoted != quoted) {
+		flush_text(draft);
+		draft->text = text;
+		draft->copy = (struct buf){ .arena = draft->arena };
+		draft->has_text = true;
+		draft->quoted = quoted;
+	} else if (!draft->copy.len && draft->text.ptr + draft->text.len == text.ptr) {
+		draft->text.len += text.len;
+	} else {
+		if (!draft->copy.len)
+			buf_add(&draft->copy, draft->text);
+		buf_add(&draft->copy, text);
+		draft->text = buf_str(&draft->copy);
+	}
+}
+
+void draft_add_part(struct draft *draft, const struct part *part)
+{
+	if (part->kind == PART_TEXT) {
+		draft_add_text(draft, part->text, part->quoted);
+		return;
+	}
+	flush_text(draft);
+	push_part(draft, part);
+}
+
+struct word draft_finish(struct draft *draft, struct str source)
+{
+	flush_text(draft);
+	draft->word.source = source;
+	return draft->word;
+}
+
+struct word *word_boxed(struct arena *arena, struct word word)
+{
+	struct word *box = arena_new(arena, struct word);
+	*box = word;
+	return box;
+}
+
+void parse_expanded(struct parser *p, struct draft *draft, struct str text, const char *origin)
+{
+	if (p->problem)
+		return;
+	struct input outer = parser_enter(p, text);
+	draft_add_text(draft, str_take(text, 0), true);
+	parse_into(p, draft, IN_DOCUMENT);
+	parser_leave(p, &outer, origin);
+}
+
+static void read_backslash(struct parser *p, struct draft *draft, const struct rules *rules)
+{
+	const char *backslash = p->in.at++;
+	if (p->in.at == p->in.end) {
+		draft_add_text(draft, (struct str){ backslash, 1 }, true);
+		return;
+	}
+	bool escapes = !rules->escapable || is_among(*p->in.at, rules->escapable);
+	draft_add_text(draft, escapes ? (struct str){ p->in.at, 1 } : (struct str){ backslash, 2 }, true);
+	p->in.at++;
+}
+
+static void read_single_quotes(struct parser *p, struct draft *draft, const struct rules *rules)
+{
+	const char *open = p->in.at++;
+	const char *close = memchr(p->in.at, '\'', (size_t)(p->in.end - p->in.at));
+	if (!close) {
+		parser_fail_at(p, open, "a quote is never closed");
+		return;
+	}
+	p->in.at = close + 1;
+	if (rules->weak_quotes)
+		parse_expanded(p, draft, (struct str){ open, (size_t)(p->in.at - open) }, open);
+	else
+		draft_add_text(draft, (struct str){ open + 1, (size_t)(close - open - 1) }, true);
+}
+
+static void read_double_quotes(struct parser *p, struct draft *draft)
+{
+	const char *open = p->in.at++;
+	if (parser_peek(p) == '"')
+		draft_add_text(draft, (struct str){ p->in.at, 0 }, true);
+	parse_into(p, draft, IN_QUOTES);
+	if (!parser_take(p, "\""))
+		parser_fail_at(p, open, "a quote is never closed");
+}
+
+static void read_dollar(struct parser *p, struct draft *draft, const struct rules *rules)
+{
+	const char *dollar = p->in.at++;
+	struct part part = { .quoted = rules->quoted };
+	if (!rules->quotes_are_text && parser_take(p, "'")) {
+		struct str text = parse_escaped(p);
+		if (rules->weak_quotes)
+			parse_expanded(p, draft, text, dollar);
+		else
+			draft_add_text(draft, text, true);
+	} else if (!rules->quotes_are_text && parser_peek(p) == '"') {
+		read_double_quotes(p, draft);
+	} else if (parse_dollar(p, &part, rules->quoted || rules->weak_quotes)) {
+		draft_add_part(draft, &part);
+	} else {
+		draft_add_text(draft, (struct str){ dollar, 1 }, rules->quoted);
+	}
+}
+
+/* Reads the quotes or the expansion that `c` starts; false if it starts none. */
+static bool read_special(struct parser *p, struct draft *draft, enum context context, char c)
+{
+	const struct rules *rules = &rules_of[context];
+	if (c == '\\') {
+		read_backslash(p, draft, rules);
+	} else if (c == '$') {
+		read_dollar(p, draft, rules);
+	} else if (c == '\'' && !rules->quotes_are_text) {
+		read_single_quotes(p, draft, rules);
+	} else if (c == '"' && !rules->quotes_are_text) {
+		read_double_quotes(p, draft);
+	} else if (c == '`') {
+		const struct statement *body = parse_backticks(p, context == IN_QUOTES);
+		draft_add_part(draft,
+			       &(struct part){ .kind = PART_COMMAND, .quoted = rules->quoted, .body = body });
+	} else if ((c == '<' || c == '>') && rules->has_processes && parser_take(p, c == '<' ? "<(" : ">(")) {
+		const struct statement *body = parse_substitution(p);
+		struct str direction = str_of(c == '<' ? "<" : ">");
+		draft_add_part(draft,
+			       &(struct part){ .kind = PART_PROCESS, .text = direction, .body = body });
+	} else {
+		return false;
+	}
+	return true;
+}
+
+/* Whether `c` is text in every context. */
+static bool is_plain(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= ',' && c <= ':') || c == '_' ||
+	       (unsigned char)c >= 0x80;
+}
+
+void parse_into(struct parser *p, struct draft *draft, enum context context)
+{
+	const struct rules *rules = &rules_of[context];
+	const char *start = p->in.at;
+	size_t brackets = 0;
+	char previous = '\0';
+	for (char c; (c = parser_peek(p));) {
+		if (read_special(p, draft, context, c)) {
+			/* $*( and its like start an extended glob too. */
+			previous = c == '$' ? p->in.at[-1] : '\0';
+			continue;
+		}
+		if (c == rules->opener && (context != IN_WORD || brackets || is_among(previous, "?*+@!")))
+			brackets++;
+		else if (c == rules->closer && brackets)
+			brackets--;
+		else if ((!brackets && is_among(c, rules->enders)) ||
+			 (c == '}' && context == IN_PARAMETER_SUBSCRIPT))
+			break;
+		const char *run = p->in.at++;
+		while (p->in.at < p->in.end && is_plain(*p->in.at))
+			p->in.at++;
+		previous = p->in.at[-1];
+		draft_add_text(draft, (struct str){ run, (size_t)(p->in.at - run) }, rules->quoted);
+	}
+	if (brackets)
+		parser_fail_at(p, start, "a bracket is never closed");
+}
+
+struct word parse_text(struct parser *p, enum context context)
+{
+	const char *start = p->in.at;
+	struct draft draft = { .arena = p->arena };
+	parse_into(p, &draft, context);
+	return draft_finish(&draft, parser_since(p, start));
+}
+
+struct word parse_word(struct parser *p)
+{
+	parser_skip_blanks(p);
+	if (!parser_sees_word(p))
+		parser_fail_unexpected(p);
+	return parse_text(p, IN_WORD);
+}
