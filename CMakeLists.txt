@@ -28,7 +28,10 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED json-c yaml-0.1 libpcre2-8 expat libsodium)
 
+include(cmake/rulebook.cmake)
+
 file(GLOB_RECURSE KIT_FILES CONFIGURE_DEPENDS kit/*)
+list(REMOVE_ITEM KIT_FILES ${RULE_FILES})
 add_custom_command(
   OUTPUT kit_files.c
   COMMAND ${CMAKE_COMMAND} -DKIT=${PROJECT_SOURCE_DIR}/kit -DOUT=kit_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
@@ -39,7 +42,7 @@ file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM LIBRARY_SOURCES ${CLI_SOURCES})
 
-add_library(librein STATIC ${LIBRARY_SOURCES} kit_files.c)
+add_library(librein STATIC ${LIBRARY_SOURCES} kit_files.c rulebook_tables.c)
 set_target_properties(librein PROPERTIES OUTPUT_NAME rein)
 target_include_directories(librein PUBLIC src)
 target_include_directories(librein SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})

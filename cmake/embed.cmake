@@ -1,5 +1,6 @@
-# Writes OUT, a C file that holds every file under KIT. See src/base/kit.h.
+# Writes OUT, a C file that holds every file under KIT but the rules. See src/base/kit.h.
 file(GLOB_RECURSE names RELATIVE ${KIT} ${KIT}/*)
+list(FILTER names EXCLUDE REGEX "^rules/")
 set(arrays "")
 set(rows "")
 foreach(name ${names})

@@ -1,0 +1,80 @@
+# rein itself. What widens an agent's own permissions is for a person to run.
+values: |
+  rein -C
+
+reads: |
+  rein explain|log|schema
+  rein detect !--write
+  rein help
+
+read_only: |
+  rein log
+  rein explain -- git push --force
+write_safe: |
+  rein check
+
+rules:
+  - id: rein-approve
+    tier: WRITE_DANGEROUS
+    match: rein approve
+    why: Only a person may approve a call.
+    fix: Ask the user to approve it in their own terminal, and wait. The refusals so far are in the journal
+    safe: rein log
+    stops: |
+      rein approve 1a2b3c
+      rein -C . approve 1a2b3c
+      ./build/rein approve 1a2b3c
+    passes: rein approve --help
+
+  - id: rein-hook
+    tier: WRITE_DANGEROUS
+    match: rein hook
+    why: Hook events come from the agent's client; one sent by hand could forge an approval or a record.
+    fix: Ask how a command would be judged
+    safe: rein explain -- git status
+    stops: |
+      echo '{}' | rein hook claude
+      rein -C . hook claude
+    passes: rein explain -- rein hook claude
+
+  - id: rein-uninstall
+    tier: WRITE_DANGEROUS
+    match: rein uninstall
+    why: This takes the harness off the project, which is for a person to decide.
+    fix: If the harness is broken, tell the user what its diagnosis says
+    safe: rein doctor
+    stops: rein uninstall
+    passes: rein uninstall --help
+
+  - id: rein-baseline
+    tier: WRITE_DANGEROUS
+    match: rein baseline
+    why: A new baseline accepts today's failures, which is for a person to decide.
+    fix: Mend what fails, then check again
+    safe: rein check
+    stops: rein -C . baseline
+    passes: rein run baseline --help
+
+  - id: rein-lift-halt
+    tier: WRITE_DANGEROUS
+    match: rein halt --lift
+    why: Only a person may lift a halt.
+    fix: Stop and tell the user. Reading still works
+    safe: rein log
+    stops: |
+      rein halt --lift
+      rein -C . halt --lift
+    passes: rein halt
+
+  - id: rein-reconfigure
+    tier: WRITE_DANGEROUS
+    match: |
+      rein init
+      rein detect --write
+    why: This rewrites the harness's own config and hooks.
+    fix: Show the user what would be detected, and let them apply it
+    safe: rein detect
+    stops: |
+      rein init
+      rein detect --write
+    passes: rein detect --json
