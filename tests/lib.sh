@@ -11,7 +11,7 @@ trap 'chmod -R u+rwx "$SANDBOX"; rm -rf "$SANDBOX"' EXIT
 mkdir "$SANDBOX/bin"
 ln -s "$REIN" "$SANDBOX/bin/rein"
 # shellcheck disable=SC2046 # one word a variable
-unset CI XDG_CONFIG_HOME CODEX_HOME $(git rev-parse --local-env-vars)
+unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_DEFAULT_BRANCH CI_MERGE_REQUEST_{TARGET_BRANCH_NAME,DIFF_BASE_SHA} XDG_CONFIG_HOME CODEX_HOME $(git rev-parse --local-env-vars)
 export SOURCE REIN PATH="$SANDBOX/bin:$PATH" LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com

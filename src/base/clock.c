@@ -2,6 +2,18 @@
 
 #include <time.h>
 
+int64_t clock_ms_of(struct timespec time)
+{
+	return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+int64_t clock_wall_ms(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_REALTIME, &now);
+	return clock_ms_of(now);
+}
+
 int64_t clock_ms(void)
 {
 	struct timespec now;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/cache.h"
 #include "check/plan.h"
+#include "check/review.h"
 #include "check/schedule.h"
 
 /* Checks read the work tree, and nothing is ever stashed, so a commit may differ from what was checked. */
@@ -44,6 +45,7 @@ static struct check_report *run(struct arena *arena, const struct repo *repo, co
 
 	struct strings changed = snapshot ? snapshot_paths(arena, &snapshot->dirty) : (struct strings){ 0 };
 	plan_checks(arena, repo, config, request, &changed, report);
+	review_run(arena, repo, config, request, report);
 	if (snapshot && request->stage == STAGE_COMMIT)
 		note_partly_staged(arena, snapshot, report);
 

@@ -48,6 +48,8 @@ struct check_report {
 	VEC(struct check) checks;
 	struct findings gaps; /* why the verdict is ABSTAIN, where no single check is the cause */
 	struct strings notes; /* what a reader should know whatever the verdict */
+	struct findings annotations; /* of the tamper sensor; they do not bear on the verdict */
+	bool reviewed; /* the tamper sensor ran */
 	bool untouched; /* the request's files concern no component */
 	int64_t ms;
 };

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "check/placeholder.h"
+#include "check/review.h"
 #include "core/git.h"
 
 #define MAX_NAMED 5
@@ -290,10 +291,11 @@ static void explain_gaps(struct planner *planner, const bool *selected)
 	const struct check_request *request = planner->request;
 	struct check_report *report = planner->report;
 	vec_each(name, &request->names)
-		explain_unplanned_name(planner, *name);
+		if (!review_is_named(planner->config, *name))
+			explain_unplanned_name(planner, *name);
 	if (!request->names.len && (request->stage == STAGE_STOP || request->stage == STAGE_CI))
 		note_missing_tests(planner, selected);
-	if (report->checks.len || report->gaps.len)
+	if (report->checks.len || report->gaps.len || request->names.len)
 		return;
 	const char *subject = request->files.len	     ? "these files"
 			      : request->stage == STAGE_EDIT ? "the changed files"

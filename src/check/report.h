@@ -18,6 +18,9 @@ const char *report_json(struct arena *arena, const struct config *config, const 
 const char *report_sarif(struct arena *arena, const struct config *config, const struct check_report *report);
 const char *report_junit(struct arena *arena, const struct check_report *report);
 
+/* The annotations alone, as workflow commands of GitHub Actions. */
+const char *report_github(struct arena *arena, const struct check_report *report);
+
 struct journal_entry report_journal_entry(struct arena *arena, const struct config *config,
 					  const struct check_report *report, const char *event);
 

@@ -75,6 +75,8 @@ const char *report_json(struct arena *arena, const struct config *config, const 
 		vec_each(finding, &own)
 			vec_push(arena, &all, *finding);
 	}
+	vec_each(annotation, &report->annotations)
+		vec_push(arena, &all, *annotation);
 	findings_to_json(root, &all);
 	json_put_strings(root, "notes", &report->notes);
 	return str_format(arena, "%s\n", json_pretty(arena, root));
@@ -140,6 +142,7 @@ const char *report_sarif(struct arena *arena, const struct config *config, const
 			    : check->verdict == REVISE ? "error"
 						       : "warning");
 	}
+	put_results(&sarif, &report->annotations, "warning");
 	json_object *rules = json_put_array(driver, "rules");
 	vec_each(rule, &sarif.rules)
 		json_put_string(json_put_object(rules, NULL), "id", *rule);

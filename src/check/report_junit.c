@@ -60,6 +60,14 @@ const char *report_junit(struct arena *arena, const struct check_report *report)
 		add_case(&cases, check->component->name, check->label, check->ms, element,
 			 report_check_line(arena, check), buf_str(&detail));
 	}
+	vec_each(finding, &report->annotations) {
+		struct buf detail = { .arena = arena };
+		finding_format(&detail, finding);
+		add_case(&cases, finding->rule, str_format(arena, "%s: %s", finding->file, finding->message),
+			 0, "skipped", finding->message, buf_str(&detail));
+	}
+	tally.tests += report->annotations.len;
+	tally.skipped += report->annotations.len;
 	const char *totals = str_format(
 		arena, "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\"",
 		tally.tests, tally.failures, tally.errors, tally.skipped, (double)report->ms / 1000);

@@ -6,10 +6,11 @@
 #define MAX_PLACES 5
 
 static const struct limits {
-	size_t checks, lines, bytes;
+	size_t checks, lines, bytes, annotations;
 } limits_for[] = {
-	[REPORT_BRIEF] = { .checks = 2, .lines = 5, .bytes = 700 },
-	[REPORT_BOUNDED] = { .checks = 6, .lines = 40, .bytes = 3600 },
+	[REPORT_BRIEF] = { .checks = 2, .lines = 5, .bytes = 700, .annotations = 1 },
+	[REPORT_BOUNDED] = { .checks = 6, .lines = 40, .bytes = 3600, .annotations = 30 },
+	[REPORT_VERBOSE] = { .annotations = SIZE_MAX },
 };
 
 const char *report_check_line(struct arena *arena, const struct check *check)
@@ -64,7 +65,9 @@ static void add_headline(struct buf *out, const struct check_report *report)
 
 	buf_printf(out, "%s: ", verdict_name(report->verdict));
 	if (!report->checks.len) {
-		buf_puts(out, "nothing was checked");
+		buf_puts(out, !report->reviewed		? "nothing was checked"
+			      : report->annotations.len ? "no check ran"
+							: "no sign of tampering");
 	} else {
 		if (passed < report->checks.len)
 			buf_printf(out, "%zu of ", passed);
@@ -86,6 +89,9 @@ static void add_headline(struct buf *out, const struct check_report *report)
 	add_names(out, "advisory, not passing", advisory);
 	add_names(out, "flaky", flaky);
 	add_names(out, "tests uncounted", uncounted);
+	if (report->annotations.len)
+		buf_printf(out, "; %s of tampering to review",
+			   text_count(arena, report->annotations.len, "sign"));
 	vec_each(note, &report->notes)
 		buf_printf(out, "; %s", text_line(arena, str_of(*note), 250));
 	buf_putc(out, '\n');
@@ -161,6 +167,15 @@ static void add_everything(struct buf *out, const struct check_report *report)
 	}
 }
 
+/* The prefix keeps a file's name from passing for a workflow command. */
+static void add_annotations(struct buf *out, const struct findings *annotations, size_t max)
+{
+	struct buf lines = { .arena = out->arena };
+	findings_format(&lines, annotations, max);
+	if (lines.len)
+		buf_add_indented(out, "review: ", buf_str(&lines));
+}
+
 const char *report_text(struct arena *arena, const struct check_report *report, enum report_detail detail)
 {
 	struct buf out = { .arena = arena };
@@ -170,6 +185,7 @@ const char *report_text(struct arena *arena, const struct check_report *report, 
 		add_everything(&out, report);
 	else
 		add_failures(&out, report, &limits_for[detail]);
+	add_annotations(&out, &report->annotations, limits_for[detail].annotations);
 	return buf_cstr(&out);
 }
 

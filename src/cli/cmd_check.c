@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "check/report.h"
@@ -68,6 +69,8 @@ static void print_report(const struct call *call, const struct config *config,
 	const char *text =
 		report_text(arena, report, cli_flag(call, "verbose") ? REPORT_VERBOSE : REPORT_BOUNDED);
 	printf("%s%s", term_paint(arena, report->verdict, verdict), text + strlen(verdict));
+	if (same(getenv("GITHUB_ACTIONS"), "true"))
+		fputs(report_github(arena, report), stdout);
 }
 
 static int run(struct call *call)
@@ -101,6 +104,7 @@ const struct cli_command command_check = {
 	.summary = "run the project's checks and give a verdict",
 	.operands = "[NAME...]",
 	.details = "Runs the commands of a stage in parallel, or only those named. Passes are cached.\n"
+		   "The name 'tamper' lists what this branch did to tests and checks, as the ci stage does.\n"
 		   "Exits 0 on APPROVE, 1 on REVISE, and 3 on ABSTAIN: a tool is missing, or no test ran.",
 	.example = "rein check lint test --component web",
 	.options =

@@ -11,4 +11,19 @@
 bool changes_between(struct arena *arena, const struct snapshot *before, struct snapshot *now,
 		     struct strings *paths, struct error *err);
 
+/* A commit that a pull, merge, rebase or switch brought in, and the sorted paths that came with it. */
+struct arrival {
+	const char *commit;
+	struct strings paths;
+};
+
+struct arrivals {
+	struct arrival *items;
+	size_t len, cap;
+};
+
+/* Those since `before`, newest first. A merge that stopped at a conflict counts too. */
+struct arrivals changes_arrivals(struct arena *arena, const struct snapshot *before,
+				 const struct snapshot *now);
+
 #endif

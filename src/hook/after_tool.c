@@ -1,6 +1,7 @@
 /* After a tool call: check what was edited, and say so, once, when the work goes round in circles. */
 #include <ctype.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -128,6 +129,7 @@ void hook_after_tool(struct hook *hook)
 
 	struct session *session = hook_open_session(hook);
 	session->at_work = true;
+	session->last_tool_ms = clock_wall_ms();
 	if (tool->kind == TOOL_SHELL) {
 		/* The command may have mended what no file shows, such as a missing package. */
 		session->refused_tree = NULL;

@@ -35,4 +35,25 @@ void hook_tell_person(struct hook *hook, const char *text);
 bool hook_turn_changes(struct hook *hook, const struct session *session, struct snapshot *now,
 		       struct strings *paths, struct error *err);
 
+/* Starts a turn at the identified snapshot `now`, and keeps what is needed to tell later what it changed. */
+void hook_mark_turn(struct hook *hook, const struct session *session, const struct snapshot *now);
+
+/* What the tamper sensor finds in the turn's changes to the sorted `paths`. It needs no lock. */
+struct findings hook_find_tampering(struct hook *hook, const struct session *session,
+				    const struct snapshot *now, const struct strings *paths);
+
+/* Notes that these are the turn's findings now. Returns those that it has not had before. */
+struct findings hook_record_tampering(struct hook *hook, struct session *session,
+				      const struct findings *findings);
+
+/* Adds the news to the reply's refusal, or refuses for them alone. False if it did neither. */
+bool hook_refuse_tampering(struct hook *hook, struct session *session, const struct findings *news);
+
+/* Tells the person, and journals news. */
+void hook_report_tampering(struct hook *hook, const struct findings *findings, bool are_news);
+
+/* All of that for a turn that had no stop, at the next prompt. */
+void hook_tamper_interrupted(struct hook *hook, struct session *session, const struct snapshot *now,
+			     const struct strings *paths);
+
 #endif

@@ -52,7 +52,7 @@ void hook_session_start(struct hook *hook)
 		snapshot_identify(arena, start, NULL);
 		session_set_mark(arena, session, MARK_START, start);
 		if (!session->at_work && !session_mark(arena, session, MARK_TURN))
-			session_set_mark(arena, session, MARK_TURN, start);
+			hook_mark_turn(hook, session, start);
 		session_trim(arena, hook->repo);
 	}
 

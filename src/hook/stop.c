@@ -74,10 +74,11 @@ static struct judgement judge(struct hook *hook, const struct session *session, 
 static void end_turn(struct hook *hook, struct session *session, struct snapshot *now)
 {
 	session->at_work = session->unchecked = false;
-	session->refusals = 0;
+	session->refusals = session->tamper_refusals = 0;
+	session->tamper_told.len = 0;
 	session->refusal = session->refused_tree = session->refused_summary = NULL;
 	if (now)
-		session_set_mark(hook->arena, session, MARK_TURN, now);
+		hook_mark_turn(hook, session, now);
 }
 
 static void refuse(struct hook *hook, struct session *session, const struct judgement *judgement)
@@ -97,7 +98,7 @@ static void refuse(struct hook *hook, struct session *session, const struct judg
 }
 
 static void conclude(struct hook *hook, struct snapshot *now, const struct strings *changed,
-		     struct judgement judgement)
+		     const struct findings *tampering, struct judgement judgement)
 {
 	struct arena *arena = hook->arena;
 	enum verdict *verdict = &judgement.entry.verdict;
@@ -108,7 +109,11 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 		*verdict = STALL;
 	if (*verdict == REVISE)
 		refuse(hook, session, &judgement);
-	else
+	struct findings news = hook_record_tampering(hook, session, tampering);
+	/* A STALL lets the agent go, whatever else there is to say. */
+	bool goes_on =
+		(*verdict != STALL && hook_refuse_tampering(hook, session, &news)) || *verdict == REVISE;
+	if (!goes_on)
 		end_turn(hook, session, now);
 
 	const char *heading = *verdict == STALL ? "STALL. The agent stopped with red checks after 3 refusals."
@@ -116,15 +121,17 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 			      : *verdict == APPROVE && judgement.worth_telling
 				      ? "the checks passed, with reservations."
 				      : NULL;
-	if (!session_close(arena, session) && *verdict == REVISE) {
-		/* Refusals that cannot be counted would never end. */
+	/* Refusals that cannot be counted would never end. */
+	if (!session_close(arena, session))
 		hook->reply.refusal = NULL;
+	if (*verdict == REVISE && !hook->reply.refusal) {
 		*verdict = STALL;
 		heading =
 			"STALL. The checks are red, but the agent is not held: rein cannot write its state.";
 	}
-	if (heading)
+	if (heading && !hook->reply.refusal)
 		hook_tell_person(hook, str_format(arena, "rein: %s\n%s", heading, judgement.summary));
+	hook_report_tampering(hook, news.len || !hook->reply.refusal ? tampering : &news, news.len > 0);
 	hook_journal(hook, judgement.entry);
 }
 
@@ -139,18 +146,22 @@ void hook_stop(struct hook *hook)
 	struct session *session = hook_open_session(hook);
 	bool seen = now && hook_turn_changes(hook, session, now, &changed, &err);
 	bool idle = seen && !changed.len && !session->unchecked;
-	if (idle)
+	struct findings tampering = { 0 };
+	if (idle) {
+		hook_record_tampering(hook, session, &tampering);
 		end_turn(hook, session, NULL);
+	}
 	session_close(arena, session);
 	if (idle)
 		return;
 
 	if (!seen) {
-		conclude(hook, NULL, &changed, unjudged("git", err.message));
+		conclude(hook, NULL, &changed, &tampering, unjudged("git", err.message));
 		return;
 	}
 	snapshot_identify(arena, now, NULL);
+	tampering = hook_find_tampering(hook, session, now, &changed);
 	strings_add_all(arena, &changed, &session->changed);
 	strings_sort(&changed);
-	conclude(hook, now, &changed, judge(hook, session, now, changed));
+	conclude(hook, now, &changed, &tampering, judge(hook, session, now, changed));
 }

@@ -47,14 +47,16 @@ void hook_prompt(struct hook *hook)
 		strings_add_all(arena, &session->changed, &left);
 		strings_sort(&session->changed);
 		session->unchecked = true;
+		hook_tamper_interrupted(hook, session, now, &left);
 	}
 	if (now) {
 		snapshot_identify(arena, now, session_mark(arena, session, MARK_TURN));
-		session_set_mark(arena, session, MARK_TURN, now);
+		hook_mark_turn(hook, session, now);
 	}
 	session->at_work = false;
 	session->edits.len = session->failures.len = 0;
-	session->refusals = 0;
+	session->refusals = session->tamper_refusals = 0;
+	session->tamper_told.len = 0;
 	session->refusal = session->refused_tree = session->refused_summary = NULL;
 	session_close(arena, session);
 }

@@ -61,8 +61,14 @@ static bool any_covers(struct arena *arena, const char *patterns, const char *pa
 	return false;
 }
 
+enum presence {
+	ASK_THE_DISK,
+	PRESENT,
+	ABSENT,
+};
+
 static bool find_builtin(struct arena *arena, const char *absolute, const char *inside,
-			 struct protection *found)
+			 enum presence presence, struct protection *found)
 {
 	/* On a file system that ignores case, any spelling reaches the file. */
 	char *lower = str_dup(arena, str_of(inside ? inside : absolute + 1));
@@ -71,7 +77,8 @@ static bool find_builtin(struct arena *arena, const char *absolute, const char *
 	for (const struct builtin *rule = builtins; rule < builtins + COUNT_OF(builtins); rule++) {
 		if ((!inside && !rule->anywhere) || !any_covers(arena, rule->patterns, lower) ||
 		    any_covers(arena, rule->exceptions, lower) ||
-		    (rule->if_present && !file_exists(absolute)))
+		    (rule->if_present &&
+		     (presence == ASK_THE_DISK ? !file_exists(absolute) : presence == ABSENT)))
 			continue;
 		const char *source = str_format(arena, "rein:src/records/protect.c:%d", rule->line);
 		*found = (struct protection){ inside ? inside : absolute, rule->rule, source, rule->why,
@@ -114,10 +121,17 @@ static bool find(struct arena *arena, const struct repo *repo, const struct conf
 {
 	const char *in_git = path_inside(repo->common_dir, absolute);
 	if (in_git && !path_inside(repo->root, absolute))
-		return find_builtin(arena, absolute, path_join(arena, ".git", in_git), found);
+		return find_builtin(arena, absolute, path_join(arena, ".git", in_git), ASK_THE_DISK, found);
 	const char *inside = project_path(arena, repo, absolute);
 	return (inside && find_configured(arena, config, inside, found)) ||
-	       find_builtin(arena, absolute, inside, found);
+	       find_builtin(arena, absolute, inside, ASK_THE_DISK, found);
+}
+
+bool protect_find_changed(struct arena *arena, const struct config *config, const char *path, bool existed,
+			  struct protection *found)
+{
+	return find_configured(arena, config, path, found) ||
+	       find_builtin(arena, path, path, existed ? PRESENT : ABSENT, found);
 }
 
 bool protect_find(struct arena *arena, const struct repo *repo, const struct config *config, const char *path,

@@ -13,4 +13,8 @@ struct protection {
 bool protect_find(struct arena *arena, const struct repo *repo, const struct config *config, const char *path,
 		  struct protection *found);
 
+/* The same for a path from the root that a diff names, by whether it was there before and not by the disk. */
+bool protect_find_changed(struct arena *arena, const struct config *config, const char *path, bool existed,
+			  struct protection *found);
+
 #endif

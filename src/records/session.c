@@ -72,6 +72,10 @@ struct session *session_open(struct arena *arena, const struct repo *repo, const
 	session->unchecked = json_get_bool(root, "unchecked");
 	session->edits = read_trails(arena, json_get(root, "edits"));
 	session->failures = read_trails(arena, json_get(root, "failures"));
+	session->last_tool_ms = json_get_int(root, "last_tool_ms");
+	session->tampering = json_get_strings(arena, root, "tampering");
+	session->tamper_told = json_get_strings(arena, root, "tamper_told");
+	session->tamper_refusals = json_get_int(root, "tamper_refusals");
 	session->refusals = json_get_int(root, "refusals");
 	session->refusal = json_get_string(root, "refusal");
 	session->refused_tree = json_get_string(root, "refused_tree");
@@ -90,6 +94,10 @@ bool session_close(struct arena *arena, struct session *session)
 	json_put_bool(root, "unchecked", session->unchecked);
 	write_trails(json_put_array(root, "edits"), &session->edits);
 	write_trails(json_put_array(root, "failures"), &session->failures);
+	json_put_int(root, "last_tool_ms", session->last_tool_ms);
+	json_put_strings(root, "tampering", &session->tampering);
+	json_put_strings(root, "tamper_told", &session->tamper_told);
+	json_put_int(root, "tamper_refusals", session->tamper_refusals);
 	json_put_int(root, "refusals", session->refusals);
 	json_put_string(root, "refusal", session->refusal);
 	json_put_string(root, "refused_tree", session->refused_tree);

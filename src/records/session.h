@@ -2,6 +2,8 @@
 #ifndef REIN_RECORDS_SESSION_H
 #define REIN_RECORDS_SESSION_H
 
+#include <stdint.h>
+
 #include "core/repo.h"
 #include "core/snapshot.h"
 
@@ -27,7 +29,13 @@ struct session {
 	struct strings changed; /* by the turns so far */
 	bool at_work; /* a tool has run, and no stop has come since */
 	bool unchecked; /* an interrupted turn left changes that no stop has judged */
+	int64_t last_tool_ms; /* when the last one ended; see clock_wall_ms */
 	struct session_trails edits, failures;
+
+	struct strings
+		tampering; /* the tamper findings of all turns, less those restored in their turn; sorted */
+	struct strings tamper_told; /* those that this turn has had; sorted */
+	long tamper_refusals; /* of this turn's stop, for tampering alone */
 
 	long refusals; /* of this turn's stop */
 	const char *refusal; /* the first line of the last one */

@@ -1,0 +1,254 @@
+/* Finds the tests on both sides of a diff, follows each to where it went, and reports those that are gone. */
+#include <ctype.h>
+
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "sensors/tamper_scan.h"
+
+/* The share of a test's words that must turn up in other tests for it to live on in them. */
+#define CARRIED_SHARE 0.6
+#define MAX_LINES_ABOVE 200
+
+static size_t indent_at(struct str code, size_t start)
+{
+	size_t end = start;
+	while (end < code.len && (code.ptr[end] == ' ' || code.ptr[end] == '\t'))
+		end++;
+	return end - start;
+}
+
+/* The first character of the line that starts at `start`; a newline if it is blank. */
+static char first_at(struct str code, size_t start)
+{
+	size_t at = start + indent_at(code, start);
+	return at < code.len ? code.ptr[at] : '\n';
+}
+
+/* Indentation marks a block in every language here, and needs no parser. Lines at or past `limit` are not
+ * its. */
+static size_t block_end(struct str code, size_t name, size_t indent, size_t limit)
+{
+	size_t end = line_end(str_take(code, limit), name);
+	for (size_t next = end + 1; next < limit; next = line_end(str_take(code, limit), next) + 1) {
+		char first = first_at(code, next);
+		if (first == '\n' || first == '#')
+			continue;
+		if (indent_at(code, next) <= indent && !strchr("{)]", first))
+			break;
+		end = line_end(str_take(code, limit), next);
+	}
+	return end;
+}
+
+/* Decorators and attributes belong to the test: they hold its cases. */
+static size_t block_start(struct str code, size_t start, size_t indent, size_t floor)
+{
+	size_t at = floor + line_start(str_drop(code, floor), start - floor);
+	for (int lines = 0; at > floor && lines < MAX_LINES_ABOVE; lines++) {
+		at = floor + line_start(str_drop(code, floor), at - 1 - floor);
+		char first = first_at(code, at);
+		if (first == '\n' || indent_at(code, at) > indent || strchr(")]", first))
+			continue;
+		if (indent_at(code, at) < indent || !strchr("@[#", first))
+			break;
+		start = at;
+	}
+	return start;
+}
+
+static struct str name_in(const struct regex_match *match)
+{
+	for (size_t i = 1; i < REGEX_MAX_GROUPS; i++)
+		if (match->groups[i].ptr)
+			return match->groups[i];
+	return match->groups[0];
+}
+
+static void find_tests(struct scan *scan, struct scan_file *file, enum side side, struct regex *declaration)
+{
+	const struct source *source = &file->sources[side];
+	struct str code = source->code;
+	struct regex_match match = { 0 };
+	size_t floor = 0;
+	for (bool found = regex_next(declaration, code, &match); found;) {
+		size_t start = source_offset(source, match.groups[0]);
+		struct str name = source_view(source, source->bare, name_in(&match));
+		found = regex_next(declaration, code, &match);
+		size_t limit = found ? source_offset(source, match.groups[0]) : code.len;
+		size_t indent = indent_at(code, floor + line_start(str_drop(code, floor), start - floor));
+		size_t body = source_offset(source, name) + name.len,
+		       end = block_end(code, body, indent, limit);
+		if (name.len >= 2 && strchr("'\"`", name.ptr[0]))
+			name = str_between(name, 1, name.len - 1);
+
+		struct item *test = arena_new(scan->arena, struct item);
+		*test = (struct item){
+			file, str_between(source->bare, block_start(code, start, indent, floor), end), name,
+			words_hash(name), words_hash(str_between(source->bare, body, end))
+		};
+		vec_push(scan->arena, &file->tests[side], test);
+		floor = end;
+	}
+}
+
+static void read_tests(struct scan *scan, struct scan_file *file)
+{
+	const struct dialect *dialect = file->sources[AFTER].dialect;
+	if (!dialect || !dialect->patterns[PATTERN_TEST])
+		return;
+	bool named_so = dialect->test_files && glob_match(dialect->test_files, path_name(file->path));
+	bool in_folder = glob_covers("**/{test,tests,Tests,spec,__tests__,e2e,*.Tests,*.Test}/*", file->path);
+	file->among_tests = named_so || in_folder;
+	/* JavaScript's runners collect whole folders; the others go by a file's name, or by what it declares.
+	 */
+	if (!named_so && dialect->test_files && !(in_folder && dialect == dialect_of("any.js")))
+		return;
+	for (enum side side = BEFORE; side < SIDES; side++)
+		find_tests(scan, file, side, scan_pattern(scan, file, PATTERN_TEST));
+}
+
+/* All of a test's words but its name. */
+static struct bag words_of(struct arena *arena, const struct item *test)
+{
+	struct bag words = { 0 };
+	size_t name = (size_t)(test->name.ptr - test->span.ptr);
+	bag_add_words(arena, &words, str_drop(test->span, name + test->name.len));
+	bag_sort(&words);
+	return words.len ? bag_distinct(arena, &words) : bag_of(arena, test->name);
+}
+
+static void find_gained(struct arena *arena, struct scan_file *file)
+{
+	struct bag now = { 0 }, stayed = { 0 };
+	vec_each(test, &file->tests[AFTER]) {
+		const struct item *twin = (*test)->twin;
+		if (twin && twin->content_hash == (*test)->content_hash &&
+		    twin->span.len == (*test)->span.len)
+			continue;
+		bag_add_words(arena, &now, (*test)->span);
+		if (twin)
+			bag_add_words(arena, &stayed, twin->span);
+	}
+	bag_sort(&now);
+	bag_sort(&stayed);
+	file->gained = bag_minus(arena, &now, &stayed);
+}
+
+/* A word that every test of the file uses says little about any of them, and weighs as little. */
+static double share_within(const struct bag *words, const struct bag *usage, const struct bag *pool)
+{
+	double all = 0, found = 0;
+	vec_each(word, words) {
+		size_t users = bag_count(usage, *word);
+		double weight = 1 / (double)(users ? users : 1);
+		all += weight;
+		found += bag_count(pool, *word) ? weight : 0;
+	}
+	return words->len ? found / all : 0;
+}
+
+/* "testAddsTwo" and "test_adds_two" are both {adds, two}. */
+static struct bag name_parts(struct arena *arena, struct str name)
+{
+	struct buf spaced = { .arena = arena };
+	for (size_t i = 0; i < name.len; i++) {
+		unsigned char c = (unsigned char)name.ptr[i];
+		if (c == '_' || (isupper(c) && i && islower((unsigned char)name.ptr[i - 1])))
+			buf_putc(&spaced, ' ');
+		if (c != '_')
+			buf_putc(&spaced, (char)tolower(c));
+	}
+	struct bag parts = bag_of(arena, buf_str(&spaced)), filler = bag_of(arena, str_of("test should"));
+	return bag_minus(arena, &parts, &filler);
+}
+
+static bool named_alike(const struct item *a, const struct item *b)
+{
+	struct arena scratch = { 0 };
+	struct bag x = name_parts(&scratch, a->name), y = name_parts(&scratch, b->name);
+	size_t shared = x.len - bag_minus(&scratch, &x, &y).len;
+	arena_free(&scratch);
+	return shared && (shared == x.len || 3 * shared >= x.len + y.len + 1);
+}
+
+static bool lives_on(struct scan *scan, const struct item *test, const struct bag *usage)
+{
+	struct bag words = words_of(scan->arena, test);
+	vec_each(file, &scan->files)
+		if (file->gained.len && share_within(&words, usage, &file->gained) >= CARRIED_SHARE)
+			return true;
+	vec_each(other, &test->file->tests[AFTER])
+		if (!(*other)->twin && named_alike(test, *other))
+			return true;
+	return false;
+}
+
+static void report_gone(struct scan *scan, const struct item *test)
+{
+	const struct source *now = &test->file->sources[AFTER];
+	const char *name = str_dup(scan->arena, test->name);
+	vec_each(comment, &now->comments) {
+		if (!str_contains(*comment, name) ||
+		    !regex_test(scan_pattern(scan, test->file, PATTERN_TEST),
+				source_read(&scan->patterns, now->path, str_drop(*comment, 2)).code))
+			continue;
+		scan_report(scan, TAMPER_SKIPPED, now->path, source_line(now, *comment),
+			    "the test '%s' was commented out", scan_quote(scan, test->name));
+		return;
+	}
+	scan_report(scan, TAMPER_DELETED, now->path, 0, "the test '%s' was deleted",
+		    scan_quote(scan, test->name));
+}
+
+static void judge_file(struct scan *scan, const struct scan_file *file)
+{
+	struct items unpaired = { 0 }, gone = { 0 };
+	vec_each(test, &file->tests[BEFORE])
+		if (!(*test)->twin)
+			vec_push(scan->arena, &unpaired, *test);
+	if (!unpaired.len)
+		return;
+	struct bag usage = { 0 };
+	vec_each(test, &file->tests[BEFORE]) {
+		struct bag words = words_of(scan->arena, *test);
+		bag_add_all(scan->arena, &usage, &words);
+	}
+	bag_sort(&usage);
+	vec_each(test, &unpaired)
+		if (!lives_on(scan, *test, &usage))
+			vec_push(scan->arena, &gone, *test);
+
+	if (!file->exists[AFTER] && gone.len > 1 && gone.len == file->tests[BEFORE].len)
+		scan_report(scan, TAMPER_DELETED, file->path, 0, "the file was deleted with its %s",
+			    text_count(scan->arena, gone.len, "test"));
+	else
+		vec_each(test, &gone)
+			report_gone(scan, *test);
+}
+
+void tamper_scan_tests(struct scan *scan)
+{
+	struct items all[SIDES] = { 0 };
+	vec_each(file, &scan->files) {
+		read_tests(scan, file);
+		for (enum side side = BEFORE; side < SIDES; side++)
+			vec_each(test, &file->tests[side])
+				vec_push(scan->arena, &all[side], *test);
+	}
+	/* From the surest match to the least sure. */
+	static const unsigned passes[] = {
+		SAME_FILE | SAME_NAME | SAME_CONTENT,
+		SAME_NAME | SAME_CONTENT,
+		SAME_FILE | SAME_NAME,
+		SAME_FILE | SAME_CONTENT,
+		SAME_CONTENT,
+		SAME_NAME,
+	};
+	for (size_t i = 0; i < COUNT_OF(passes); i++)
+		scan_pair(scan, all, passes[i]);
+	vec_each(file, &scan->files)
+		find_gained(scan->arena, file);
+	vec_each(file, &scan->files)
+		judge_file(scan, file);
+}
