@@ -10,6 +10,8 @@ sets:
 switches: |
   git $ -p|-P|--paginate|--no-*|--bare|--*-pathspecs
   git push -u|-f|-q|-v|-d|-n|--set-upstream|--force*|--tags|--follow-tags|--quiet|--atomic|--no-*
+attached: |
+  git commit -u|-S
 values: |
   git $ -C|-c|--git-dir|--work-tree|--namespace|--config-env
   git commit -m|-F|-C|-c|-t|--message|--file|--author|--date|--trailer|--fixup|--squash|--template
@@ -144,8 +146,9 @@ rules:
     match: |
       git update-ref -d
       git update-ref --stdin from=(git for-each-ref --format=delete*)
+      git tag -d|--delete from=(git tag $)
       git update-ref --stdin text=^delete\s
-    why: Deleting a ref this way deletes its reflog too, and checks nothing first.
+    why: Refs deleted this way leave no reflog, and nothing checks first that their commits are kept elsewhere.
     fix: Let git check that the branch is merged
     safe: git branch -d my-topic
     stops: |
@@ -165,6 +168,25 @@ rules:
     passes: |
       git stash push -m drop
       git stash -m clear
+
+  - id: git-discard-unseen
+    tier: IRREVERSIBLE
+    match: |
+      git submodule deinit|update -f|--force
+      git submodule foreach text=\bgit\s+(reset\s.*--hard|clean\s+-\w*f|(checkout|restore)\s+(--\s+)?\.)
+      git checkout-index -f|--force -a|--all !--prefix
+      git read-tree --reset -u
+      hg purge|clean !-p|--print
+      hg update|up -C|--clean
+      hg|svn revert -a|-R|--all|--recursive
+    why: This discards unsaved work in a way that rein cannot weigh or keep a copy of.
+    fix: Put the work aside first
+    safe: git submodule foreach git stash
+    stops: |
+      git submodule deinit -f --all
+      git submodule foreach --recursive git reset --hard
+      git read-tree --reset -u HEAD
+    passes: git submodule update --init --recursive
 
   - id: git-add-secret
     tier: WRITE_DANGEROUS

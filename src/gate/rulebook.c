@@ -1,6 +1,10 @@
 #include "gate/rulebook.h"
 
+#include <stdlib.h>
+
 #include "base/buf.h"
+#include "base/glob.h"
+#include "base/path.h"
 #include "base/regex.h"
 #include "gate/rulebook_args.h"
 #include "gate/sql.h"
@@ -22,6 +26,21 @@ static bool has_operand(const struct args *args, const struct rulebook_term *ter
 	vec_each(operand, &args->operands)
 		if (args_word_is(term->globs, operand->text))
 			return true;
+	return false;
+}
+
+static bool has_path(struct arena *arena, const struct args *args, const struct rulebook_term *term)
+{
+	const char *home = getenv("HOME");
+	home = home && home[0] == '/' && home[1] ? path_normalize(arena, home) : NULL;
+	vec_each(operand, &args->operands) {
+		const char *path = path_normalize(arena, operand->text);
+		const char *at_home = home ? path_inside(home, path) : NULL;
+		path = at_home ? path_join(arena, "~", at_home) : path;
+		for (const char *glob = rulebook_text + term->globs; *glob; glob += strlen(glob) + 1)
+			if (glob_match(glob, path))
+				return true;
+	}
 	return false;
 }
 
@@ -71,6 +90,8 @@ static bool condition_holds(struct arena *arena, const struct args *args, const 
 		return has_option(args, term);
 	case TERM_HAS:
 		return has_operand(args, term);
+	case TERM_PATH:
+		return has_path(arena, args, term);
 	case TERM_ENV:
 		return has_variable(args, term);
 	case TERM_TEXT:

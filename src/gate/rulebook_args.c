@@ -71,17 +71,22 @@ enum arity {
 	UNDECLARED,
 	SWITCH,
 	TAKES_VALUE,
+	TAKES_ATTACHED,
+};
+
+static const enum arity declared_by[ROLE_FEEDER + 1] = {
+	[ROLE_SWITCHES] = SWITCH,
+	[ROLE_VALUES] = TAKES_VALUE,
+	[ROLE_ATTACHED] = TAKES_ATTACHED,
 };
 
 static enum arity arity_of(const struct args *args, const char *name)
 {
 	for (size_t i = 0; args->program && i < args->program->count; i++) {
 		const struct rulebook_pattern *pattern = args_pattern(args, i);
-		if (pattern->role != ROLE_VALUES && pattern->role != ROLE_SWITCHES)
-			continue;
-		if (args_begin_with(args, pattern, false) &&
+		if (declared_by[pattern->role] && args_begin_with(args, pattern, false) &&
 		    args_name_is(rulebook_terms[pattern->first + pattern->words].globs, name))
-			return pattern->role == ROLE_VALUES ? TAKES_VALUE : SWITCH;
+			return declared_by[pattern->role];
 	}
 	return UNDECLARED;
 }
@@ -90,7 +95,7 @@ static enum arity arity_of(const struct args *args, const char *name)
 static enum arity add_option(struct arena *arena, struct args *args, const char *name, enum arity arity,
 			     const char *next)
 {
-	vec_push(arena, &args->options, { name, arity == SWITCH ? NULL : next });
+	vec_push(arena, &args->options, { name, arity == TAKES_VALUE || arity == UNDECLARED ? next : NULL });
 	return arity;
 }
 
@@ -101,7 +106,7 @@ static enum arity read_cluster(struct arena *arena, struct args *args, const cha
 		const char *name = str_dup(arena, (struct str){ (char[]){ '-', letters[i] }, 2 });
 		const char *rest = letters + i + 1;
 		arity = arity_of(args, name);
-		if (*rest == '=' || (*rest && arity == TAKES_VALUE)) {
+		if (*rest == '=' || (*rest && (arity == TAKES_VALUE || arity == TAKES_ATTACHED))) {
 			add_option(arena, args, name, TAKES_VALUE, rest + (*rest == '='));
 			return SWITCH;
 		}

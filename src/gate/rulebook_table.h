@@ -21,6 +21,8 @@ enum term_kind {
 	TERM_OPTION, /* an option's name matches `globs`, and its value the globs at `detail` unless that is 0
 		      */
 	TERM_HAS, /* some operand matches `globs` */
+	TERM_PATH, /* the same, for a normalised path with `~` for the home folder, and globs as in
+		      base/glob.h */
 	TERM_ENV, /* some NAME=VALUE matches `globs` */
 	TERM_TEXT, /* the regular expression at `detail` is found in the arguments or the input */
 	TERM_SQL, /* an argument or the input is SQL that does the `enum sql_harm` in `detail` */
@@ -36,6 +38,7 @@ struct rulebook_term {
 enum pattern_role {
 	ROLE_VALUES, /* its last term names the options that take a value after its words */
 	ROLE_SWITCHES, /* the same for options that take none */
+	ROLE_ATTACHED, /* and for those that take one only in the same word, as in `-uno` */
 	ROLE_READS,
 	ROLE_DRY_RUN,
 	ROLE_MATCH,

@@ -11,6 +11,7 @@
 /* A token is a word, a whole string or quoted name, or one other character. */
 struct statement {
 	VEC(struct str) tokens;
+	size_t at; /* the next token to read */
 };
 
 struct script {
@@ -112,7 +113,7 @@ static size_t skip(const struct statement *statement, size_t at, const char *key
 	return at;
 }
 
-/* Whether the name at `at` is the only one there, and that of a table which this script created. */
+/* Whether the name at `at` is the only one there, and that of a temporary table of this script. */
 static bool is_own_table(const struct script *script, const struct statement *statement, size_t at)
 {
 	vec_each(table, &script->own_tables)
@@ -129,85 +130,87 @@ static bool is_always_true(const struct statement *statement, size_t at)
 	       same_name(token_at(statement, at), token_at(statement, at + 2));
 }
 
-/* Reads to the end of the clause at `*at`; one that is in a subquery limits nothing. */
-static bool reaches_every_row(const struct statement *statement, size_t *at)
+/* Reads to the end of the clause at `at`; one that is in a subquery limits nothing. */
+static bool reaches_every_row(struct statement *statement)
 {
-	for (long depth = 0; *at < statement->tokens.len && depth >= 0; ++*at) {
-		if (!depth && is(statement, *at, "where"))
-			return is_always_true(statement, *at + 1);
-		if (!depth && is(statement, *at, "limit top join"))
+	for (long depth = 0; statement->at < statement->tokens.len && depth >= 0; statement->at++) {
+		if (!depth && is(statement, statement->at, "where"))
+			return is_always_true(statement, statement->at + 1);
+		if (!depth && is(statement, statement->at, "limit top join"))
 			return false;
-		depth += is(statement, *at, "(") - is(statement, *at, ")");
+		depth += is(statement, statement->at, "(") - is(statement, statement->at, ")");
 	}
 	return true;
 }
 
-/* The judges take the place after their verb, and move it past what they read at length. */
-static unsigned judge_delete(struct script *script, const struct statement *statement, size_t *at)
+/* The judges start after their verb, and move on past what they read at length, which keeps the time linear.
+ */
+static unsigned judge_delete(struct script *script, struct statement *statement)
 {
-	size_t table = skip(statement, *at, "low_priority quick ignore from only");
+	size_t table = skip(statement, statement->at, "low_priority quick ignore from only");
 	if (ends_at(statement, table) || is_own_table(script, statement, table))
 		return 0;
-	return reaches_every_row(statement, at) ? SQL_EMPTIES : 0;
+	return reaches_every_row(statement) ? SQL_EMPTIES : 0;
 }
 
-static unsigned judge_update(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_update(struct script *script, struct statement *statement)
 {
-	if (is_own_table(script, statement, *at))
+	if (is_own_table(script, statement, statement->at))
 		return 0;
-	while (!ends_at(statement, *at) && !is(statement, *at, "set join"))
-		++*at;
-	return is(statement, *at, "set") && reaches_every_row(statement, at) ? SQL_OVERWRITES : 0;
+	while (!ends_at(statement, statement->at) && !is(statement, statement->at, "set join"))
+		statement->at++;
+	return is(statement, statement->at, "set") && reaches_every_row(statement) ? SQL_OVERWRITES : 0;
 }
 
-static unsigned judge_truncate(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_truncate(struct script *script, struct statement *statement)
 {
-	size_t table = skip(statement, *at, "table only");
-	bool is_function = is(statement, *at, "(");
+	size_t table = skip(statement, statement->at, "table only");
+	bool is_function = is(statement, statement->at, "(");
 	return is_function || ends_at(statement, table) || is_own_table(script, statement, table)
 		       ? 0
 		       : SQL_EMPTIES;
 }
 
-static unsigned judge_drop(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_drop(struct script *script, struct statement *statement)
 {
-	if (is(statement, *at, "table"))
-		return is_own_table(script, statement, skip(statement, *at + 1, "if exists")) ? 0 : SQL_DROPS;
-	bool holds_data = is(statement, *at,
+	if (is(statement, statement->at, "table"))
+		return is_own_table(script, statement, skip(statement, statement->at + 1, "if exists"))
+			       ? 0
+			       : SQL_DROPS;
+	bool holds_data = is(statement, statement->at,
 			     "database schema tables keyspace tablespace columnfamily owned user role login "
 			     "catalog measurement series stream all");
-	bool takes_columns = is(statement, *at, "type domain extension") &&
+	bool takes_columns = is(statement, statement->at, "type domain extension") &&
 			     is(statement, statement->tokens.len - 1, "cascade");
 	return holds_data || takes_columns ? SQL_DROPS : 0;
 }
 
-static unsigned judge_alter(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_alter(struct script *script, struct statement *statement)
 {
-	if (!is(statement, *at, "table") || is_own_table(script, statement, *at + 1))
+	if (!is(statement, statement->at, "table") || is_own_table(script, statement, statement->at + 1))
 		return 0;
-	for (; *at < statement->tokens.len; ++*at)
-		if (is(statement, *at, "drop truncate") &&
-		    !is(statement, *at + 1,
+	for (; statement->at < statement->tokens.len; statement->at++)
+		if (is(statement, statement->at, "drop truncate") &&
+		    !is(statement, statement->at + 1,
 			"constraint default not index key foreign primary check identity expression"))
 			return SQL_DROPS;
 	return 0;
 }
 
-static unsigned judge_create(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_create(struct script *script, struct statement *statement)
 {
-	size_t kind = skip(statement, *at, "temp temporary unlogged");
-	if (is(statement, kind, "table") && !is(statement, kind + 1, "if") && !is(statement, kind + 2, ".") &&
-	    script->own_tables.len < MAX_OWN_TABLES)
+	size_t kind = skip(statement, statement->at, "temp temporary");
+	if (kind > statement->at && is(statement, kind, "table") && script->own_tables.len < MAX_OWN_TABLES)
 		vec_push(script->arena, &script->own_tables, token_at(statement, kind + 1));
-	*at = statement->tokens.len;
+	statement->at = statement->tokens.len;
 	return is(statement, kind, "or") && is(statement, kind + 2, "table database schema") ? SQL_DROPS : 0;
 }
 
 static unsigned scan(struct script script, struct str text);
 
-static unsigned judge_block(struct script *script, const struct statement *statement, size_t *at)
+static unsigned judge_block(struct script *script, struct statement *statement)
 {
-	struct str body = token_at(statement, skip(statement, *at, "language plpgsql"));
+	struct str body = token_at(statement, skip(statement, statement->at, "language plpgsql"));
 	size_t tag = dollar_tag_length(body);
 	if (!tag || body.len < 2 * tag)
 		return 0;
@@ -219,7 +222,7 @@ static unsigned judge_block(struct script *script, const struct statement *state
 
 static const struct {
 	const char *verb;
-	unsigned (*judge)(struct script *script, const struct statement *statement, size_t *at);
+	unsigned (*judge)(struct script *script, struct statement *statement);
 	bool can_roll_back; /* in every dialect */
 } verbs[] = {
 	{ "delete", judge_delete, true },
@@ -249,16 +252,18 @@ static bool may_hold_verb(const struct statement *statement, size_t at)
 		return true;
 	if (is(statement, 0, "with") && is(statement, at - 1, "( )"))
 		return true;
+	if (is(statement, 0, "explain") && is(statement, 2, "analyze") && is(statement, at - 1, ")"))
+		return true;
 	if (is(statement, 0, "if") && is(statement, at, "drop"))
 		return true;
 	return is(statement, at - 1, "begin then else loop analyze go") && !is(statement, 0, "merge");
 }
 
-static void judge_statement(struct script *script, const struct statement *statement)
+static void judge_statement(struct script *script, struct statement *statement)
 {
 	follow_transaction(script, statement);
-	for (size_t at = 0; at < statement->tokens.len;) {
-		size_t verb = at++;
+	for (statement->at = 0; statement->at < statement->tokens.len;) {
+		size_t verb = statement->at++;
 		if (!may_hold_verb(statement, verb))
 			continue;
 		for (size_t i = 0; i < COUNT_OF(verbs); i++) {
@@ -266,7 +271,7 @@ static void judge_statement(struct script *script, const struct statement *state
 				continue;
 			bool pending = script->in_transaction && verbs[i].can_roll_back;
 			*(pending ? &script->uncommitted : &script->harms) |=
-				verbs[i].judge(script, statement, &at);
+				verbs[i].judge(script, statement);
 		}
 	}
 }

@@ -12,7 +12,7 @@ enum sql_harm {
 
 /*
  * The harms of all statements, as a set; 0 for text that is not SQL. Takes linear time. Changes to rows that
- * the text rolls back, and to a table that it has just created, do no harm.
+ * the text rolls back, and to a temporary table that it creates, do no harm.
  */
 unsigned sql_harms(struct arena *arena, struct str text);
 

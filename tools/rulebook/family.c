@@ -174,7 +174,7 @@ void family_read_sets(struct book *book, const struct node *family)
 void family_read(struct book *book, const struct node *family)
 {
 	if (!check_keys(book, family,
-			WORDS("sets", "known", "values", "switches", "reads", "dry_runs", "rules",
+			WORDS("sets", "known", "values", "switches", "attached", "reads", "dry_runs", "rules",
 			      "read_only", "write_safe")))
 		return;
 	struct lines known = lines_of(book, family, "known");
@@ -186,6 +186,7 @@ void family_read(struct book *book, const struct node *family)
 	}
 	read_patterns(book, family, "switches", ROLE_SWITCHES, 0);
 	read_patterns(book, family, "values", ROLE_VALUES, 0);
+	read_patterns(book, family, "attached", ROLE_ATTACHED, 0);
 	read_patterns(book, family, "reads", ROLE_READS, 0);
 	read_patterns(book, family, "dry_runs", ROLE_DRY_RUN, 0);
 	read_examples(book, family, "read_only", path_name(book->file));

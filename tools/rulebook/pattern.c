@@ -132,9 +132,13 @@ static struct rulebook_term plain_term(struct book *book, struct str text)
 		return text_term(book, text);
 	if (str_skip(&text, "sql="))
 		return sql_term(book, text);
-	enum term_kind kind = str_skip(&text, "has=")	? TERM_HAS
-			      : str_skip(&text, "env=") ? TERM_ENV
-							: TERM_WORD;
+	enum term_kind kind = TERM_WORD;
+	if (str_skip(&text, "has="))
+		kind = TERM_HAS;
+	else if (str_skip(&text, "path="))
+		kind = TERM_PATH;
+	else if (str_skip(&text, "env="))
+		kind = TERM_ENV;
 	return (struct rulebook_term){ .kind = (uint8_t)kind, .globs = add_alternatives(book, text) };
 }
 
@@ -177,7 +181,7 @@ static uint16_t add_pattern(struct book *book, struct str text, enum pattern_rol
 	}
 	if (terms.len > RULEBOOK_MAX_TERMS)
 		book_problem(book, "the pattern has more than %d terms; split it", RULEBOOK_MAX_TERMS);
-	bool declares = role == ROLE_VALUES || role == ROLE_SWITCHES;
+	bool declares = role == ROLE_VALUES || role == ROLE_SWITCHES || role == ROLE_ATTACHED;
 	if (declares && (terms.len != words + 1 || terms.items[words].kind != TERM_OPTION))
 		book_problem(book,
 			     "expected one list of options at the end, as in 'git commit -m|--message'");
