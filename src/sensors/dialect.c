@@ -26,7 +26,7 @@ static const struct dialect dialects[] = {
 	{ "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}", "{*[._-]{test,spec,cy,e2e,test-d,e2e-spec}.*,test.*,test-*}", {
 		[PATTERN_COMMENT] = SLASH_COMMENT,
 		[PATTERN_STRING] = QUOTED("\"") "|(?<!\\w)" QUOTED("'") "|" LONG_QUOTED("`")
-			"|(?<=[(,=:\\[!&|?]|[(,=:&|?>] |return |  |\\t)/(?![/*>])(?:[^/\\\\\\n\\[]|\\\\.|\\[(?:[^\\]\\\\\\n]|\\\\.){0,200}+\\]){1,500}+/",
+			"|(?<=[(,=:\\[!&|?]|[(,=:&|?>] |return |  |\\t)/(?![/*>])(?:[^/\\\\\\n\\[]|\\\\.|\\[(?:[^\\]\\\\\\n]|\\\\.)*+\\])++/",
 		[PATTERN_TEST] = NO_MEMBER "(?:[xf]?it|x?test|x?specify|Deno\\.test|t\\.test)"
 			"(?:\\.(?!describe|step|use|extend|before|after)\\w++(?:" ARGUMENTS "(?=\\s*[(.])|`~*+`)?)*\\s*\\(\\s*" TITLE "(?=\\s*[,+])",
 		[PATTERN_ASSERTION] = NO_MEMBER "(?:expect\\w*+(?:\\.soft|\\.poll)?\\s*[(<]|assert\\w*+[.(<]"
@@ -69,7 +69,7 @@ static const struct dialect dialects[] = {
 		[PATTERN_ASSERTION] = "\\b(?:prop_)?assert\\w*+!?\\s*[({]|#\\[should_panic",
 		[PATTERN_SKIP] = "#\\[ignore\\b|#\\[cfg\\((?:any\\(\\)|(?i:false))\\)",
 		[PATTERN_CONDITION] = "#\\[cfg_attr\\([^\\]]{0,200}\\bignore\\b|#\\[cfg\\((?!test\\))[^\\]]{0,200}\\](?=\\s*#\\[test\\])|#\\[test\\]\\s*\\K#\\[cfg\\([^\\]]{0,200}\\]",
-		[PATTERN_SUPPRESSION] = "#!?\\[(?:cfg_attr\\([^\\]]{0,200}?)?(?:allow|expect)" ARGUMENTS,
+		[PATTERN_SUPPRESSION] = "#!?\\[(?:cfg_attr\\([^\\]]{0,200}?)?(?:allow|expect)" ARGUMENTS "\\)?\\]",
 	} },
 	{ "*.{java,kt,kts,groovy,gradle,scala}", NULL, {
 		[PATTERN_COMMENT] = SLASH_COMMENT,
@@ -107,7 +107,7 @@ static const struct dialect dialects[] = {
 	} },
 	{ "*.{rb,rake}", "{*_spec,*_test,test_*,spec_*}.rb", {
 		[PATTERN_COMMENT] = "#.*|^=begin" UNTIL("^=end"),
-		[PATTERN_STRING] = HERE_DOCUMENT("<<[~-]?") "|" EITHER_QUOTED "|%[qQwWr]?(?:\\([^()]*+\\)|\\{[^{}]*+\\}|\\[[^\\[\\]]*+\\])|(?<=[(,~] |\\(|match )/(?! )(?:[^/\\\\\\n]|\\\\.){1,500}+/",
+		[PATTERN_STRING] = HERE_DOCUMENT("<<[~-]?") "|" EITHER_QUOTED "|%[qQwWr]?(?:\\([^()]*+\\)|\\{[^{}]*+\\}|\\[[^\\[\\]]*+\\])|(?<=[(,~] |\\(|match )/(?! )(?:[^/\\\\\\n]|\\\\.)++/",
 		[PATTERN_TEST] = "^[ \\t]*+\\K(?:def\\s+(test_[^\\s(;]++)|(?:[xf]?(?:it|specify|scenario|example)|test|should)[ (]\\s*" TITLE "|[xf]?it\\s*\\{(.*))",
 		[PATTERN_ASSERTION] = NAMED_ASSERTION "|\\b(?:refute\\w*|is_expected|flunk)\\b|\\bexpect\\s*[({]|\\.(?:should(?:_not)?|must_\\w+|wont_\\w+)\\b",
 		[PATTERN_SKIP] = "^[ \\t]*+\\K(?:x(?:it|specify|scenario|example|describe|context|feature)\\b|(?:skip|pending)(?=$|[ (]\\s*(?:['\"]|$))(?!.*\\b(?:if|unless)\\b))"

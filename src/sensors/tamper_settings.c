@@ -54,7 +54,7 @@ static const struct setting {
 	{ "Cargo.toml", APPEARS, "^(?:(?:doc)?test|autotests)" IS "false|^[\\w-]+" IS "(?:\\{\\s*level" IS ")?\"allow\"" },
 	{ "Cargo.toml", VANISHES, "^[\\w-]+" IS "\"(?:deny|forbid)\"" },
 	{ "pom.xml", APPEARS, "<(?:skip(?:Tests|ITs)|[\\w.]+\\.skip|testFailureIgnore|maven\\.test\\.failure\\.ignore)>\\s*true|<failOn\\w+>\\s*false"
-			      "|(?:surefire|failsafe|checkstyle|jacoco|spotless)[\\w-]*</artifactId>(?:(?!</plugin>)[\\s\\S]){0,2000}?\\K<skip>\\s*true" },
+			      "|(?:surefire|failsafe|checkstyle|jacoco|spotless)[\\w-]*</artifactId>(?:(?!</plugin>)[\\s\\S])*?\\K<skip>\\s*true" },
 	{ "pom.xml", GROWS, "<(exclude(?=>[^<]*(?:Test|IT))|excludedGroups)>([^<]*+)" },
 	{ "pom.xml", FALLS, "<(minimum|mutationThreshold|coverageThreshold)>\\s*" NUMBER },
 	{ GRADLE, APPEARS, "\\b(?:ignoreFailures|isIgnoreFailures)\\s*=?\\s*true|\\b(?:all)?[wW]arningsAsErrors\\s*=\\s*false"

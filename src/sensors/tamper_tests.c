@@ -25,18 +25,27 @@ static char first_at(struct str code, size_t start)
 	return at < code.len ? code.ptr[at] : '\n';
 }
 
-/* Indentation marks a block in every language here, and needs no parser. Lines at or past `limit` are not
- * its. */
-static size_t block_end(struct str code, size_t name, size_t indent, size_t limit)
+static int depth_change(struct str code)
 {
-	size_t end = line_end(str_take(code, limit), name);
-	for (size_t next = end + 1; next < limit; next = line_end(str_take(code, limit), next) + 1) {
+	int change = 0;
+	for (size_t i = 0; i < code.len; i++)
+		change += (code.ptr[i] == '(' || code.ptr[i] == '{') - (code.ptr[i] == ')' || code.ptr[i] == '}');
+	return change;
+}
+
+/* Open brackets or deeper indentation mark a block in every language here, and need no parser. */
+static size_t block_end(struct str code, size_t start, size_t name_end, size_t indent)
+{
+	size_t end = line_end(code, name_end);
+	int depth = depth_change(str_between(code, start, end));
+	for (size_t next = end + 1; next < code.len; next = line_end(code, next) + 1) {
 		char first = first_at(code, next);
 		if (first == '\n' || first == '#')
 			continue;
-		if (indent_at(code, next) <= indent && !strchr("{)]", first))
+		if (depth <= 0 && indent_at(code, next) <= indent && first != '{')
 			break;
-		end = line_end(str_take(code, limit), next);
+		end = line_end(code, next);
+		depth += depth_change(str_between(code, next, end));
 	}
 	return end;
 }
@@ -78,7 +87,7 @@ static void find_tests(struct scan *scan, struct scan_file *file, enum side side
 		size_t limit = found ? source_offset(source, match.groups[0]) : code.len;
 		size_t indent = indent_at(code, floor + line_start(str_drop(code, floor), start - floor));
 		size_t body = source_offset(source, name) + name.len,
-		       end = block_end(code, body, indent, limit);
+		       end = block_end(str_take(code, limit), start, body, indent);
 		if (name.len >= 2 && strchr("'\"`", name.ptr[0]))
 			name = str_between(name, 1, name.len - 1);
 
