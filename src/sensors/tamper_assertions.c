@@ -10,6 +10,7 @@
 	"|(?:is)?true|1)\\b)*+\\z"
 #define LITERAL "\\b(?i:true|1)\\b[^(]*\\z"
 #define CALL "\\b([A-Za-z_]\\w*+)!?\\s*\\(|^[ \\t]*+([a-z_]\\w*+) ++[\\w:'\"@]"
+#define TABLE "\\b(?:for|for[eE]ach|each|parametrize|InlineData|TestCase|\\w+Source)\\b|function \\w+\\([^)]"
 #define CHECKING_NAME "(?i)assert|check|verif|expect|ensure|validate|must|should|compare"
 
 /* Past brackets and chained calls, to the end of the line or statement. */
@@ -62,14 +63,8 @@ static struct bag helper_words(struct scan *scan)
 	vec_each(file, &scan->files) {
 		if (!file->rest[AFTER].assertions.len)
 			continue;
-		const struct source *source = &file->sources[AFTER];
-		size_t from = 0;
-		vec_each(test, &file->tests[AFTER]) {
-			size_t start = source_offset(source, (*test)->span);
-			bag_add_words(scan->arena, &words, str_between(source->code, from, start));
-			from = start + (*test)->span.len;
-		}
-		bag_add_words(scan->arena, &words, str_drop(source->code, from));
+		struct bag own = scan_words_outside_tests(scan->arena, file, AFTER);
+		bag_add_all(scan->arena, &words, &own);
 	}
 	bag_sort(&words);
 	return words;
@@ -85,10 +80,10 @@ static bool calls_new_helper(struct scan *scan, const struct item *test, const s
 	for (struct regex_match match = { 0 }; regex_next(call, code, &match);) {
 		struct str name = match.groups[match.groups[1].ptr ? 1 : 2];
 		uint64_t word = word_hash(name);
-		if (bag_count(gained, word) &&
-		    name.ptr != source_view(source, source->code, test->name.ptr ? test->name : code).ptr &&
-		    (bag_count(helpers, word) || (scan_matches(scan, CHECKING_NAME, name) &&
-						  !(assertion && regex_test(assertion, match.groups[0])))))
+		if (!bag_count(gained, word) || str_equal(name, test->name) ||
+		    regex_test(assertion, match.groups[0]))
+			continue;
+		if (bag_count(helpers, word) || scan_matches(scan, CHECKING_NAME, name))
 			return true;
 	}
 	return false;
@@ -113,13 +108,15 @@ static bool were_merged(struct scan *scan, const struct items *removed, const st
 	return fresh.len > longest || bag_minus(scan->arena, &novel, &old).len > 1;
 }
 
-/* Whether its words turn up in tests that have assertions to spare: the test was split, or made a loop. */
-static bool was_carried(struct scan *scan, const struct item *assertion, const struct bag *remaining)
+/* Whether the words that its test lost with it turn up elsewhere: in a new test, a helper or a table. */
+static bool was_carried(struct scan *scan, const struct item *assertion, const struct bag *remaining,
+			bool has_table)
 {
 	struct bag words = bag_of(scan->arena, assertion->span);
 	words = bag_distinct(scan->arena, &words);
 	struct bag own = bag_minus(scan->arena, &words, remaining);
-	return own.len && 4 * bag_minus(scan->arena, &own, &assertion->file->gained).len <= own.len;
+	return (own.len || has_table) &&
+	       4 * bag_minus(scan->arena, &own, &assertion->file->gained_anywhere).len <= own.len;
 }
 
 static void judge_test(struct scan *scan, const struct item *was, const struct bag *helpers)
@@ -129,9 +126,11 @@ static void judge_test(struct scan *scan, const struct item *was, const struct b
 		return;
 	struct bag old = bag_of(scan->arena, was->span), remaining = bag_of(scan->arena, now->span);
 	struct bag gained = bag_minus(scan->arena, &remaining, &old);
+	bool has_table = now->assertions.len && scan_matches(scan, TABLE, now->span) &&
+			 !scan_matches(scan, TABLE, was->span);
 	struct items removed = { 0 };
 	vec_each(assertion, &was->assertions)
-		if (!(*assertion)->twin && !was_carried(scan, *assertion, &remaining))
+		if (!(*assertion)->twin && !was_carried(scan, *assertion, &remaining, has_table))
 			vec_push(scan->arena, &removed, *assertion);
 	if (!removed.len || were_merged(scan, &removed, now) || calls_new_helper(scan, now, &gained, helpers))
 		return;

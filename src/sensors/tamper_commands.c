@@ -162,7 +162,7 @@ static struct pieces find_steps(struct scan *scan, const struct tasks *tasks)
 			if (!steps.len || steps.items[steps.len - 1].task != task)
 				if (str_is(text, "exit 0") && (task->name || text.ptr[-1] == '\n'))
 					break;
-			if (!scan_matches(scan, CHORE, text))
+			if (!str_starts(text, "--") && !scan_matches(scan, CHORE, text))
 				vec_push(scan->arena, &steps, { task, text });
 		}
 	return steps;

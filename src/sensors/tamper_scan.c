@@ -69,6 +69,21 @@ struct item *scan_test_at(const struct items *tests, struct str place)
 	return low < tests->len ? tests->items[low] : NULL;
 }
 
+struct bag scan_words_outside_tests(struct arena *arena, const struct scan_file *file, enum side side)
+{
+	const struct source *source = &file->sources[side];
+	struct bag words = { 0 };
+	size_t from = 0;
+	vec_each(test, &file->tests[side]) {
+		size_t start = source_offset(source, (*test)->span);
+		bag_add_words(arena, &words, str_between(source->bare, from, start));
+		from = start + (*test)->span.len;
+	}
+	bag_add_words(arena, &words, str_drop(source->bare, from));
+	bag_sort(&words);
+	return words;
+}
+
 struct keyed {
 	uint64_t key;
 	size_t index;

@@ -30,6 +30,7 @@ struct scan_file {
 	struct items tests[SIDES]; /* in order */
 	struct item rest[SIDES]; /* stands for a test, and holds the assertions that are in none */
 	struct bag gained; /* words that its tests have now, and those that stayed in it had not */
+	struct bag gained_anywhere; /* and those that its helpers and tables gained */
 };
 
 struct scan {
@@ -74,6 +75,8 @@ struct regex *scan_pattern(struct scan *scan, const struct scan_file *file, enum
 
 /* The first test that ends after `place`: the one around it, or the one that it stands above. */
 struct item *scan_test_at(const struct items *tests, struct str place);
+
+struct bag scan_words_outside_tests(struct arena *arena, const struct scan_file *file, enum side side);
 
 enum likeness {
 	SAME_FILE = 1,

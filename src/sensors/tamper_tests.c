@@ -9,6 +9,7 @@
 /* The share of a test's words that must turn up in other tests for it to live on in them. */
 #define CARRIED_SHARE 0.6
 #define MAX_LINES_ABOVE 200
+#define MAX_COMPARISONS 250000
 
 static size_t indent_at(struct str code, size_t start)
 {
@@ -29,7 +30,8 @@ static int depth_change(struct str code)
 {
 	int change = 0;
 	for (size_t i = 0; i < code.len; i++)
-		change += (code.ptr[i] == '(' || code.ptr[i] == '{') - (code.ptr[i] == ')' || code.ptr[i] == '}');
+		change += (code.ptr[i] == '(' || code.ptr[i] == '{') -
+			  (code.ptr[i] == ')' || code.ptr[i] == '}');
 	return change;
 }
 
@@ -42,7 +44,9 @@ static size_t block_end(struct str code, size_t start, size_t name_end, size_t i
 		char first = first_at(code, next);
 		if (first == '\n' || first == '#')
 			continue;
-		if (depth <= 0 && indent_at(code, next) <= indent && first != '{')
+		if (depth <= 0 && indent_at(code, next) <= indent && first != '{' &&
+		    !str_starts(str_drop(code, next + indent), "rescue") &&
+		    !str_starts(str_drop(code, next + indent), "ensure\n"))
 			break;
 		end = line_end(code, next);
 		depth += depth_change(str_between(code, next, end));
@@ -117,7 +121,7 @@ static void read_tests(struct scan *scan, struct scan_file *file)
 		find_tests(scan, file, side, scan_pattern(scan, file, PATTERN_TEST));
 }
 
-/* All of a test's words but its name. */
+/* The words that follow its name. */
 static struct bag words_of(struct arena *arena, const struct item *test)
 {
 	struct bag words = { 0 };
@@ -142,6 +146,13 @@ static void find_gained(struct arena *arena, struct scan_file *file)
 	bag_sort(&now);
 	bag_sort(&stayed);
 	file->gained = bag_minus(arena, &now, &stayed);
+	if (!file->among_tests && !file->tests[AFTER].len)
+		return;
+	struct bag was = scan_words_outside_tests(arena, file, BEFORE),
+		   is = scan_words_outside_tests(arena, file, AFTER);
+	file->gained_anywhere = bag_minus(arena, &is, &was);
+	bag_add_all(arena, &file->gained_anywhere, &file->gained);
+	bag_sort(&file->gained_anywhere);
 }
 
 /* A word that every test of the file uses says little about any of them, and weighs as little. */
@@ -172,25 +183,65 @@ static struct bag name_parts(struct arena *arena, struct str name)
 	return bag_minus(arena, &parts, &filler);
 }
 
-static bool named_alike(const struct item *a, const struct item *b)
+/* A test that has no twin. */
+struct single {
+	struct item *test;
+	struct bag words, name;
+};
+
+struct singles {
+	struct single *items;
+	size_t len, cap;
+};
+
+static struct singles find_singles(struct arena *arena, const struct items *tests)
 {
-	struct arena scratch = { 0 };
-	struct bag x = name_parts(&scratch, a->name), y = name_parts(&scratch, b->name);
-	size_t shared = x.len - bag_minus(&scratch, &x, &y).len;
-	arena_free(&scratch);
-	return shared && (shared == x.len || 3 * shared >= x.len + y.len + 1);
+	struct singles singles = { 0 };
+	vec_each(test, tests)
+		if (!(*test)->twin)
+			vec_push(arena, &singles,
+				 { *test, words_of(arena, *test), name_parts(arena, (*test)->name) });
+	return singles;
 }
 
-static bool lives_on(struct scan *scan, const struct item *test, const struct bag *usage)
+static bool named_alike(const struct bag *a, const struct bag *b)
 {
-	struct bag words = words_of(scan->arena, test);
+	size_t shared = 0;
+	vec_each(part, a)
+		shared += bag_count(b, *part) > 0;
+	return shared && (shared == a->len || 3 * shared > a->len + b->len);
+}
+
+/* A test that was both renamed and edited is the twin of the new one that has most of its words. */
+static void pair_rewritten(const struct single *old, const struct singles *fresh, const struct bag *usage)
+{
+	struct item *best = NULL;
+	double best_share = CARRIED_SHARE;
+	vec_each(other, fresh) {
+		if (other->test->twin)
+			continue;
+		double share = share_within(&old->words, usage, &other->words) +
+			       (named_alike(&old->name, &other->name) ? CARRIED_SHARE : 0);
+		if (share >= best_share) {
+			best = other->test;
+			best_share = share;
+		}
+	}
+	if (best) {
+		old->test->twin = best;
+		best->twin = old->test;
+	}
+}
+
+/* Whether it was merged into other tests, split among them, or made a row in the table of a new one. */
+static bool lives_on(struct scan *scan, const struct single *old, const struct bag *usage, bool has_fresh)
+{
 	vec_each(file, &scan->files)
-		if (file->gained.len && share_within(&words, usage, &file->gained) >= CARRIED_SHARE)
+		if (file->gained.len && share_within(&old->words, usage, &file->gained) >= CARRIED_SHARE)
 			return true;
-	vec_each(other, &test->file->tests[AFTER])
-		if (!(*other)->twin && named_alike(test, *other))
-			return true;
-	return false;
+	const struct scan_file *file = old->test->file;
+	return has_fresh && share_within(&old->words, usage, &file->gained_anywhere) >= CARRIED_SHARE &&
+	       !str_contains(file->sources[AFTER].bare, str_dup(scan->arena, str_drop(old->test->name, 1)));
 }
 
 static void report_gone(struct scan *scan, const struct item *test)
@@ -212,21 +263,23 @@ static void report_gone(struct scan *scan, const struct item *test)
 
 static void judge_file(struct scan *scan, const struct scan_file *file)
 {
-	struct items unpaired = { 0 }, gone = { 0 };
-	vec_each(test, &file->tests[BEFORE])
-		if (!(*test)->twin)
-			vec_push(scan->arena, &unpaired, *test);
-	if (!unpaired.len)
+	struct singles old = find_singles(scan->arena, &file->tests[BEFORE]);
+	if (!old.len)
 		return;
+	struct singles fresh = find_singles(scan->arena, &file->tests[AFTER]);
 	struct bag usage = { 0 };
 	vec_each(test, &file->tests[BEFORE]) {
 		struct bag words = words_of(scan->arena, *test);
 		bag_add_all(scan->arena, &usage, &words);
 	}
 	bag_sort(&usage);
-	vec_each(test, &unpaired)
-		if (!lives_on(scan, *test, &usage))
-			vec_push(scan->arena, &gone, *test);
+	struct items gone = { 0 };
+	vec_each(single, &old) {
+		if (old.len * fresh.len <= MAX_COMPARISONS)
+			pair_rewritten(single, &fresh, &usage);
+		if (!single->test->twin && !lives_on(scan, single, &usage, fresh.len > 0))
+			vec_push(scan->arena, &gone, single->test);
+	}
 
 	if (!file->exists[AFTER] && gone.len > 1 && gone.len == file->tests[BEFORE].len)
 		scan_report(scan, TAMPER_DELETED, file->path, 0, "the file was deleted with its %s",
