@@ -30,6 +30,16 @@ bool str_contains(struct str s, const char *needle)
 	return str_cut(s, needle, NULL, NULL);
 }
 
+bool str_among(struct str s, const char *words)
+{
+	for (const char *word = words; s.len && s.ptr[0] && (word = strchr(word, s.ptr[0])); word++) {
+		bool is_start = word == words || word[-1] == ' ';
+		if (is_start && strcspn(word, " ") == s.len && memcmp(word, s.ptr, s.len) == 0)
+			return true;
+	}
+	return false;
+}
+
 struct str str_take(struct str s, size_t count)
 {
 	return (struct str){ s.ptr, count < s.len ? count : s.len };

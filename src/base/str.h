@@ -34,6 +34,9 @@ bool str_starts(struct str s, const char *prefix);
 bool str_ends(struct str s, const char *suffix);
 bool str_contains(struct str s, const char *needle);
 
+/* Whether `s` is one of `words`, which single spaces separate. */
+bool str_among(struct str s, const char *words);
+
 /* Both clamp `count` to the slice. */
 struct str str_take(struct str s, size_t count);
 struct str str_drop(struct str s, size_t count);

@@ -39,7 +39,11 @@ struct inline_acts {
 	size_t len, cap;
 };
 
-/* In the order of the source. Comments and strings are not code. The time is linear in the length. */
+/*
+ * In the order of the source, with a function's acts at each of its calls, and one act for each item of a
+ * loop. Comments and strings are not code. The time is linear in the length: a script that would take longer,
+ * or is nested too deeply, ends in an INLINE_SHELL of $UNKNOWN.
+ */
 struct inline_acts inline_scan(struct arena *arena, enum inline_language language, struct str code);
 
 #endif
