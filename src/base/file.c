@@ -17,6 +17,12 @@ bool file_exists(const char *path)
 	return lstat(path, &info) == 0;
 }
 
+bool file_is_real_dir(const char *path)
+{
+	struct stat info;
+	return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
 bool file_is_regular(const char *path)
 {
 	struct stat info;

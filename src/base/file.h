@@ -10,8 +10,9 @@
 #define KB ((size_t)1 << 10)
 #define MB ((size_t)1 << 20)
 
-/* file_exists is true for a dangling symlink; the other two follow symlinks. */
+/* The first two do not follow a symlink at the end of the path; the others do. */
 bool file_exists(const char *path);
+bool file_is_real_dir(const char *path);
 bool file_is_regular(const char *path);
 bool file_is_dir(const char *path);
 

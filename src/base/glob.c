@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <stdint.h>
 
 #define MAX_PATTERN 1024
 #define MAX_ALTERNATIVES 1024
@@ -76,12 +77,13 @@ static bool plain_matches(struct str pattern, struct str path, bool covering)
 	return segments_match(pattern, path, (struct reach){ .any_depth = !anchored, .contents = true });
 }
 
-static bool matches(struct str pattern, struct str path, bool covering)
+/* Calls `visit` with each pattern that the braces stand for, until it returns true. */
+static bool any_alternative(struct str pattern, bool (*visit)(struct str plain, void *data), void *data)
 {
 	size_t open = find_outside_braces(pattern, 0, "{");
 	size_t close = find_outside_braces(pattern, open + 1, "}");
 	if (close >= pattern.len || pattern.len > MAX_PATTERN)
-		return plain_matches(pattern, path, covering);
+		return visit(pattern, data);
 
 	char expanded[MAX_PATTERN];
 	struct str tail = str_drop(pattern, close + 1);
@@ -91,20 +93,79 @@ static bool matches(struct str pattern, struct str path, bool covering)
 		size_t len = open + end - start;
 		memcpy(expanded + open, pattern.ptr + start, end - start);
 		memcpy(expanded + len, tail.ptr, tail.len);
-		if (matches((struct str){ expanded, len + tail.len }, path, covering))
+		if (any_alternative((struct str){ expanded, len + tail.len }, visit, data))
 			return true;
 	}
 	return false;
 }
 
+static bool matches_path(struct str plain, void *path)
+{
+	return plain_matches(plain, *(struct str *)path, false);
+}
+
+static bool covers_path(struct str plain, void *path)
+{
+	return plain_matches(plain, *(struct str *)path, true);
+}
+
 bool glob_match(const char *pattern, const char *path)
 {
-	return matches(str_of(pattern), str_of(path), false);
+	struct str subject = str_of(path);
+	return any_alternative(str_of(pattern), matches_path, &subject);
 }
 
 bool glob_covers(const char *pattern, const char *path)
 {
-	return matches(str_of(pattern), str_of(path), true);
+	struct str subject = str_of(path);
+	return any_alternative(str_of(pattern), covers_path, &subject);
+}
+
+struct prepared_glob {
+	struct str plain;
+	uint64_t pairs;
+};
+
+/* One bit for each pair of neighbouring plain characters. A path that lacks one of a pattern's cannot match.
+ */
+static uint64_t pairs_in(struct str text)
+{
+	uint64_t pairs = 0;
+	for (size_t i = 1; i < text.len; i++) {
+		unsigned char a = (unsigned char)text.ptr[i - 1], b = (unsigned char)text.ptr[i];
+		if (a != '*' && a != '?' && a != '/' && b != '*' && b != '?' && b != '/')
+			pairs |= UINT64_C(1) << ((a * 11U + b) % 64);
+	}
+	return pairs;
+}
+
+struct preparation {
+	struct arena *arena;
+	struct glob_set *set;
+};
+
+static bool prepare(struct str plain, void *data)
+{
+	const struct preparation *preparation = data;
+	const char *copy = str_dup(preparation->arena, plain);
+	vec_push(preparation->arena, preparation->set,
+		 { str_of(copy), strpbrk(copy, "[\\") ? 0 : pairs_in(plain) });
+	return false;
+}
+
+void glob_set_add(struct arena *arena, struct glob_set *set, struct str pattern)
+{
+	any_alternative(pattern, prepare, &(struct preparation){ arena, set });
+}
+
+bool glob_set_covers(const struct glob_set *set, const char *path)
+{
+	struct str subject = str_of(path);
+	uint64_t missing = ~pairs_in(subject);
+	vec_each(glob, set)
+		if (!(glob->pairs & missing) && plain_matches(glob->plain, subject, true))
+			return true;
+	return false;
 }
 
 bool glob_list_covers(const struct strings *patterns, const char *path)

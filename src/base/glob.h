@@ -19,6 +19,15 @@ bool glob_covers(const char *pattern, const char *path);
 /* The same for a list, in which the last match wins and a leading `!` excludes. */
 bool glob_list_covers(const struct strings *patterns, const char *path);
 
+/* Patterns made ready for glob_covers on many paths. Zeroed, it is empty. */
+struct glob_set {
+	struct prepared_glob *items;
+	size_t len, cap;
+};
+
+void glob_set_add(struct arena *arena, struct glob_set *set, struct str pattern);
+bool glob_set_covers(const struct glob_set *set, const char *path);
+
 /* What is wrong with `pattern`, or NULL. */
 const char *glob_problem(const char *pattern);
 

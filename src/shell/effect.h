@@ -1,0 +1,82 @@
+/* What a command line would do, worked out without running any of it. It looks at the disk but judges
+ * nothing. */
+#ifndef REIN_SHELL_EFFECT_H
+#define REIN_SHELL_EFFECT_H
+
+#include <stdint.h>
+
+#include "shell/invocation.h"
+
+enum effect_kind {
+	EFFECT_RUN,
+	EFFECT_WRAP, /* a program that only starts another, whose effects follow */
+	EFFECT_UNSEEN_CODE, /* a shell or interpreter runs text that cannot be worked out */
+	EFFECT_FETCHED_CODE, /* the same, straight from the network */
+
+	/* These have a path. */
+	EFFECT_EDIT, /* creates, appends to or changes in place */
+	EFFECT_OVERWRITE,
+	EFFECT_CLOBBER, /* a redirection empties the file that its command is about to read */
+	EFFECT_DELETE,
+	EFFECT_MOVE, /* takes the path away but keeps its content: at `destination`, if that is known */
+	EFFECT_DISCARD, /* git puts back the tracked files at or below the path */
+	EFFECT_CLEAN, /* git deletes the untracked or ignored files there */
+	EFFECT_DROP_BRANCH, /* `name`, in the repository at the path */
+	EFFECT_DROP_WORKTREE,
+};
+
+enum reach {
+	REACH_NAMED, /* the command names this path */
+	REACH_MATCHED, /* a glob or a search found it; a glob that finds nothing is itself the path */
+	REACH_BELOW, /* something unknown whose path starts like this one */
+	REACH_UNKNOWN, /* there is no path; `name` is the word that could not be worked out */
+};
+
+/* What earlier commands of the same line do to the uncommitted work. */
+enum work_state {
+	WORK_RESTORED, /* some comes back from a stash, so the disk does not show all of it yet */
+	WORK_AS_IS,
+	WORK_STAGED,
+	WORK_SAVED, /* stashed or committed */
+};
+
+struct effect {
+	enum effect_kind kind;
+	struct str source; /* the part of the line that has it */
+	const struct effect *cause; /* the RUN or WRAP that it comes from, or NULL */
+	const struct invocation *invocation; /* of a RUN or WRAP */
+	bool settled; /* for the judge, which may decide a RUN together with all that it causes */
+	bool perhaps; /* the program of a RUN may instead be a script of the project */
+
+	const char *
+		path; /* absolute, as the command would hand it to the system; of a RUN, if it names a file */
+	enum reach reach;
+	const char *pattern; /* the glob that matched; for git, a pathspec that narrows the path */
+	const char *name, *destination;
+	bool recursive;
+	bool elsewhere; /* on another machine or in a container, where the path may be relative */
+
+	enum work_state work;
+	bool untracked, ignored; /* what a CLEAN takes */
+	struct strings spared; /* patterns that it leaves */
+};
+
+struct effects {
+	VEC(struct effect *) list; /* in the order of the line; both sides of every branch */
+	const char *problem; /* if set, the list is incomplete */
+	bool past_limit; /* the problem is size, depth or time, and not syntax */
+};
+
+struct effect_context {
+	const char *cwd;
+	const char *root; /* the project: searches are followed only inside it */
+	int64_t deadline; /* on clock_ms */
+	/* If set, appends the bash that an invocation stands for, such as the project's own named commands.
+	 */
+	void (*expand)(const struct invocation *invocation, struct strings *lines, void *data);
+	void *data;
+};
+
+struct effects effects_of(struct arena *arena, struct str command, const struct effect_context *context);
+
+#endif

@@ -1,0 +1,156 @@
+/* Programs that delete, write or change the files that they are given. */
+#include "shell/machine.h"
+
+static void add_each(struct machine *machine, struct run *run, struct strings files, struct effect like)
+{
+	vec_each(file, &files)
+		effect_add_for(machine, run, *file, like);
+}
+
+static void handle_rm(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
+	bool recursive = arguments_have(&arguments, "-r -R --recursive");
+	if (!arguments_have(&arguments, "--help --version"))
+		add_each(machine, run, arguments.operands,
+			 (struct effect){ EFFECT_DELETE, .recursive = recursive });
+	run->outcome.output = NULL;
+}
+
+/* These expand wildcards themselves, quoted or not. */
+static void handle_rimraf(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
+	if (arguments_have(&arguments, "-h --help --dry-run"))
+		return;
+	vec_each(operand, &arguments.operands)
+		effect_add_for(machine, run, value_with_wildcards(machine, *operand),
+			       (struct effect){ EFFECT_DELETE, .recursive = true });
+}
+
+static void handle_shred(struct machine *machine, struct run *run)
+{
+	add_each(machine, run, arguments_scan(machine->arena, run->args, "-n -s").operands,
+		 (struct effect){ EFFECT_DELETE });
+}
+
+static void handle_truncate(struct machine *machine, struct run *run)
+{
+	add_each(machine, run, arguments_scan(machine->arena, run->args, "-s --size -r --reference").operands,
+		 (struct effect){ EFFECT_DELETE });
+}
+
+static void handle_touch(struct machine *machine, struct run *run)
+{
+	add_each(machine, run,
+		 arguments_scan(machine->arena, run->args, "-d -t -r --date --reference").operands,
+		 (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_mkdir(struct machine *machine, struct run *run)
+{
+	struct strings dirs = arguments_scan(machine->arena, run->args, "-m --mode").operands;
+	vec_each(dir, &dirs)
+		remember_dir(machine, run->place, *dir);
+	run->outcome.output = NULL;
+}
+
+static void handle_chmod(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
+	bool mode_looks_like_option = arguments_have(&arguments, "-r -w -x --reference");
+	add_each(machine, run, words_after(arguments.operands, !mode_looks_like_option),
+		 (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_tee(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
+	bool appends = arguments_have(&arguments, "-a --append");
+	add_each(machine, run, arguments.operands,
+		 (struct effect){ appends ? EFFECT_EDIT : EFFECT_OVERWRITE });
+	vec_each(file, &arguments.operands)
+		remember_text(machine, run->place, *file, run->input && !appends ? run->input->text : NULL);
+	if (run->input)
+		run->outcome.output = run->input;
+}
+
+static void handle_dd(struct machine *machine, struct run *run)
+{
+	vec_each(arg, &run->args) {
+		struct str file = str_of(*arg);
+		if (str_skip(&file, "of="))
+			effect_add_for(machine, run, file.ptr, (struct effect){ EFFECT_OVERWRITE });
+	}
+}
+
+static bool edits_in_place(const struct run *run, const struct arguments *arguments)
+{
+	if (names_have("awk gawk", str_of(run->program)))
+		return same(arguments_value(arguments, "-i"), "inplace");
+	return same(run->program, "sd") || arguments_have(arguments, "-i -I --in-place --inplace");
+}
+
+static void handle_stream_editor(struct machine *machine, struct run *run)
+{
+	bool is_awk = names_have("awk gawk", str_of(run->program));
+	const char *valued = is_awk ? "-i -f -v -F" : "-e -f --expression --file";
+	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
+	if (!edits_in_place(run, &arguments))
+		return;
+	/* macOS takes the backup suffix, usually empty, as a word of its own. */
+	struct strings files =
+		words_after(arguments.operands, arguments.operands.len && !arguments.operands.items[0][0]);
+	size_t scripts =
+		same(run->program, "sd") ? 2 : !arguments_have(&arguments, "-e -f --expression --file");
+	add_each(machine, run, words_after(files, scripts), (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_download(struct machine *machine, struct run *run)
+{
+	bool is_curl = same(run->program, "curl");
+	struct arguments arguments = arguments_scan(
+		machine->arena, run->args,
+		is_curl ? "-o --output -H -d -X -u -w -F -A -b -c -m -e -x" : "-O --output-document -o -P");
+	struct strings files = arguments_values(machine->arena, &arguments,
+						is_curl ? "-o --output" : "-O --output-document");
+	vec_each(file, &files)
+		if (!same(*file, "-"))
+			effect_add_for(machine, run, *file, (struct effect){ EFFECT_OVERWRITE });
+}
+
+void handle_patch(struct machine *machine, struct run *run)
+{
+	if (strings_have(&run->args, "--dry-run") || strings_have(&run->args, "--check"))
+		return;
+	const char *text = run->input ? run->input->text : NULL;
+	for (size_t i = 0; !text && i < run->args.len; i++)
+		text = recall_text(machine, run->place, run->args.items[i]);
+	struct str rest = str_of(text);
+	for (struct str line, path; str_next_line(&rest, &line);) {
+		bool deletes = str_skip(&line, "*** Delete File: ");
+		if (!deletes && !str_skip(&line, "*** Update File: ") && !str_skip(&line, "*** Add File: ") &&
+		    !str_skip(&line, "*** Move to: ") && !str_skip(&line, "+++ b/") &&
+		    !str_skip(&line, "--- a/"))
+			continue;
+		str_cut(line, "\t", &path, NULL);
+		effect_add_for(machine, run, str_dup(machine->arena, path),
+			       (struct effect){ deletes ? EFFECT_DELETE : EFFECT_EDIT });
+	}
+}
+
+const struct handler file_handlers[] = {
+	{ "rm grm unlink", handle_rm },
+	{ "rimraf del-cli trash trash-put", handle_rimraf },
+	{ "shred srm", handle_shred },
+	{ "truncate", handle_truncate },
+	{ "touch", handle_touch },
+	{ "mkdir", handle_mkdir },
+	{ "chmod chown chgrp", handle_chmod },
+	{ "tee sponge", handle_tee },
+	{ "dd", handle_dd },
+	{ "sed gsed awk gawk yq sd", handle_stream_editor },
+	{ "curl wget", handle_download },
+	{ "patch apply_patch", handle_patch },
+	{ 0 },
+};

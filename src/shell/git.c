@@ -1,0 +1,308 @@
+/* What git's commands do to the work tree. What they do to history and remotes is the rulebook's concern. */
+#include "base/file.h"
+#include "base/path.h"
+#include "core/repo.h"
+#include "shell/machine.h"
+
+struct git {
+	struct machine *machine;
+	struct run *run; /* at the folder that -C names */
+	struct arguments arguments;
+};
+
+/* The top of the work tree for each folder that could be current. */
+static void add_for_whole_tree(const struct git *git, struct effect like)
+{
+	struct machine *machine = git->machine;
+	struct targets dirs = targets_of(machine, git->run->place, ".");
+	vec_each(dir, &dirs) {
+		bool visible = dir->reach <= REACH_MATCHED && !machine->site.remote && file_is_dir(dir->path);
+		const struct repo *repo = visible ? repo_find(machine->arena, dir->path) : NULL;
+		like.name = like.name ? like.name : "the current folder";
+		effect_add_at(machine, git->run, repo ? (struct target){ repo->root, REACH_MATCHED } : *dir,
+			      like);
+	}
+}
+
+static void add_for_pathspec(const struct git *git, const char *pathspec, struct effect like)
+{
+	struct machine *machine = git->machine;
+	struct str text = str_of(pathspec);
+	if (str_starts(text, ":!") || str_starts(text, ":^") || str_starts(text, ":(exclude"))
+		return;
+	struct targets targets =
+		pathspec[0] == ':' ? (struct targets){ 0 } : targets_of(machine, git->run->place, pathspec);
+	bool vague = pathspec[0] == ':';
+	vec_each(target, &targets) {
+		struct effect effect = like;
+		const char *wildcard = target->path ? strpbrk(target->path, "*?") : NULL;
+		vague |= target->reach > REACH_MATCHED;
+		if (target->reach > REACH_MATCHED)
+			continue;
+		/* git matches what the shell did not, and its star crosses folders. */
+		if (wildcard && !file_exists(target->path)) {
+			effect.pattern = path_normalize(machine->arena, target->path);
+			target->path = path_parent(
+				machine->arena,
+				str_dup(machine->arena,
+					(struct str){ target->path, (size_t)(wildcard - target->path) }));
+			target->reach = REACH_MATCHED;
+		}
+		target->pattern = NULL;
+		effect_add_at(machine, git->run, *target, effect);
+	}
+	if (vague && like.kind != EFFECT_MOVE && like.kind != EFFECT_EDIT)
+		add_for_whole_tree(git, like);
+}
+
+static void add_for_pathspecs(const struct git *git, struct strings pathspecs, struct effect like)
+{
+	vec_each(pathspec, &pathspecs)
+		add_for_pathspec(git, *pathspec, like);
+	if (arguments_have(&git->arguments, "--pathspec-from-file"))
+		add_for_whole_tree(git, like);
+}
+
+static void restore_from(const struct git *git, const char *source, struct strings pathspecs)
+{
+	add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_DISCARD });
+	if (source && !names_have("HEAD @", str_of(source)))
+		add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_EDIT });
+}
+
+static void set_work(const struct git *git, enum work_state work, bool even_on_failure)
+{
+	git->run->outcome.ok.work = work;
+	if (even_on_failure)
+		git->run->outcome.failed.work = work;
+}
+
+static void git_reset(const struct git *git)
+{
+	if (arguments_have(&git->arguments, "--hard"))
+		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+}
+
+static bool names_a_file(const struct git *git, const char *word)
+{
+	const char *path = target_single(git->machine, git->run->place, word);
+	return path ? file_exists(path) || strchr(word, '*') || word[0] == ':'
+		    : value_is_known(word) && !names_have("main master", str_of(word)) &&
+			       strpbrk(word, "./*");
+}
+
+static void git_checkout(const struct git *git)
+{
+	const struct arguments *arguments = &git->arguments;
+	struct strings operands = arguments->operands;
+	bool branches = arguments_have(arguments, "-b -B --orphan --detach -t --track");
+	size_t revisions = arguments->before_dashes != SIZE_MAX ? arguments->before_dashes
+			   : branches || (operands.len && !names_a_file(git, operands.items[0])) ? 1
+												 : 0;
+	struct strings pathspecs = words_after(operands, revisions);
+	if (pathspecs.len)
+		restore_from(git, revisions ? operands.items[0] : NULL, pathspecs);
+	else if (arguments_have(arguments, "-f --force"))
+		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+}
+
+static void git_switch(const struct git *git)
+{
+	if (arguments_have(&git->arguments, "-f --force --discard-changes"))
+		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+}
+
+static void git_restore(const struct git *git)
+{
+	if (!arguments_have(&git->arguments, "-S --staged") ||
+	    arguments_have(&git->arguments, "-W --worktree"))
+		restore_from(git, arguments_value(&git->arguments, "-s --source"), git->arguments.operands);
+}
+
+static void git_plumbing(const struct git *git)
+{
+	const struct arguments *arguments = &git->arguments;
+	if ((arguments_have(arguments, "-u") && arguments_have(arguments, "--reset")) ||
+	    (arguments_have(arguments, "-f --force") && !arguments_have(arguments, "--prefix")))
+		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+}
+
+static void git_clean(const struct git *git)
+{
+	const struct arguments *arguments = &git->arguments;
+	struct arena *arena = git->machine->arena;
+	struct effect like = {
+		EFFECT_CLEAN,
+		.untracked = !arguments_have(arguments, "-X"),
+		.ignored = arguments_have(arguments, "-x -X"),
+		.recursive = arguments_have(arguments, "-d") || arguments->operands.len,
+	};
+	if (like.untracked)
+		like.spared = arguments_values(arena, arguments, "-e --exclude");
+	if (!arguments_have(arguments, "-n --dry-run"))
+		add_for_pathspecs(
+			git, arguments->operands.len ? arguments->operands : strings_of(arena, WORDS(".")),
+			like);
+}
+
+/* Unless forced, git itself refuses to remove a file that it could not give back. */
+static void git_rm(const struct git *git)
+{
+	if (arguments_have(&git->arguments, "-n --dry-run --cached"))
+		return;
+	add_for_pathspecs(git, git->arguments.operands, (struct effect){ EFFECT_MOVE, .recursive = true });
+	if (arguments_have(&git->arguments, "-f --force"))
+		add_for_pathspecs(git, git->arguments.operands, (struct effect){ EFFECT_DISCARD });
+}
+
+static void git_mv(const struct git *git)
+{
+	if (!arguments_have(&git->arguments, "-n --dry-run"))
+		handle_move(git->machine, git->run);
+}
+
+static void git_apply(const struct git *git)
+{
+	handle_patch(git->machine, git->run);
+}
+
+static void git_branch(const struct git *git)
+{
+	const struct arguments *arguments = &git->arguments;
+	bool forced = arguments_have(arguments, "-D") ||
+		      (arguments_have(arguments, "-d --delete") && arguments_have(arguments, "-f --force"));
+	if (forced && !arguments_have(arguments, "-r --remotes"))
+		vec_each(name, &arguments->operands)
+			add_for_whole_tree(git,
+					   (struct effect){ EFFECT_DROP_BRANCH,
+							    .name = value_display(git->machine, *name) });
+}
+
+static void git_worktree(const struct git *git)
+{
+	struct strings operands = git->arguments.operands;
+	if (operands.len > 1 && same(operands.items[0], "remove") &&
+	    arguments_have(&git->arguments, "-f --force"))
+		effect_add_for(git->machine, git->run, operands.items[1],
+			       (struct effect){ EFFECT_DROP_WORKTREE });
+	if (operands.len > 1 && same(operands.items[0], "add"))
+		remember_dir(git->machine, git->run->place, operands.items[1]);
+}
+
+static void git_stash(const struct git *git)
+{
+	struct strings operands = git->arguments.operands;
+	struct str verb = str_of(operands.len ? operands.items[0] : "push");
+	if (names_have("pop apply branch", verb))
+		set_work(git, WORK_RESTORED, true);
+	else if ((str_is(verb, "save") || (str_is(verb, "push") && operands.len <= 1)) &&
+		 !arguments_have(&git->arguments, "-k -p -S --keep-index --patch --staged"))
+		set_work(git, WORK_SAVED, true);
+}
+
+static void git_add(const struct git *git)
+{
+	if (git->run->place.work == WORK_AS_IS &&
+	    (arguments_have(&git->arguments, "-A --all -u") || strings_have(&git->arguments.operands, ".")))
+		set_work(git, WORK_STAGED, true);
+}
+
+static void git_commit(const struct git *git)
+{
+	if (git->run->place.work == WORK_STAGED || arguments_have(&git->arguments, "-a --all"))
+		set_work(git, WORK_SAVED, false);
+}
+
+static void git_init(const struct git *git)
+{
+	struct strings operands = git->arguments.operands;
+	if (operands.len)
+		remember_dir(git->machine, git->run->place, operands.items[operands.len - 1]);
+}
+
+static void git_rev_parse(const struct git *git)
+{
+	const char *dir =
+		git->machine->site.remote ? NULL : target_single(git->machine, git->run->place, ".");
+	bool wants_top = arguments_have(&git->arguments, "--show-toplevel");
+	const struct repo *repo =
+		dir && (wants_top || arguments_have(&git->arguments, "--git-dir --git-common-dir"))
+			? repo_find(git->machine->arena, dir)
+			: NULL;
+	if (repo)
+		git->run->output->text =
+			str_format(git->machine->arena, "%s\n", wants_top ? repo->root : repo->common_dir);
+}
+
+static void git_submodule(const struct git *git)
+{
+	struct strings words = arguments_scan_leading(git->machine->arena, git->run->args, "").operands;
+	if (!words.len || !same(words.items[0], "foreach"))
+		return;
+	words = arguments_scan_leading(git->machine->arena, words_after(words, 1), "").operands;
+	git->run->place = place_enter(git->machine, git->run->place,
+				      value_hole(git->machine, str_of("each submodule"), NULL));
+	evaluate_in_child(git->machine, git->run, strings_join(git->machine->arena, &words, " "),
+			  (struct strings){ 0 });
+}
+
+static void git_rebase(const struct git *git)
+{
+	struct strings lines = arguments_values(git->machine->arena, &git->arguments, "-x --exec");
+	vec_each(line, &lines)
+		evaluate_in_child(git->machine, git->run, *line, (struct strings){ 0 });
+}
+
+static const struct subcommand {
+	const char *names;
+	void (*handle)(const struct git *git);
+	const char *valued;
+} subcommands[] = {
+	{ "reset", git_reset, "" },
+	{ "checkout", git_checkout, "-b -B --orphan" },
+	{ "switch", git_switch, "-c -C --create --force-create" },
+	{ "restore", git_restore, "-s --source" },
+	{ "read-tree checkout-index", git_plumbing, "" },
+	{ "clean", git_clean, "-e --exclude" },
+	{ "rm", git_rm, "" },
+	{ "mv", git_mv, "" },
+	{ "apply", git_apply, "" },
+	{ "branch", git_branch, "" },
+	{ "worktree", git_worktree, "-b -B" },
+	{ "stash", git_stash, "-m --message" },
+	{ "add", git_add, "" },
+	{ "commit", git_commit, "-m -F -C -c --message --file" },
+	{ "init clone", git_init, "-b --branch --depth" },
+	{ "rev-parse", git_rev_parse, "" },
+	{ "submodule", git_submodule, "" },
+	{ "rebase", git_rebase, "-x --exec" },
+};
+
+static void handle_git(struct machine *machine, struct run *run)
+{
+	struct arguments global =
+		arguments_scan_leading(machine->arena, run->args, "-C -c --git-dir --work-tree --namespace");
+	const struct subcommand *subcommand = subcommands;
+	while (subcommand < subcommands + COUNT_OF(subcommands) && global.operands.len &&
+	       !names_have(subcommand->names, str_of(global.operands.items[0])))
+		subcommand++;
+	if (!global.operands.len || subcommand == subcommands + COUNT_OF(subcommands))
+		return;
+
+	struct run inner = *run;
+	struct strings dirs = arguments_values(machine->arena, &global, "-C --work-tree");
+	vec_each(dir, &dirs)
+		inner.place = place_enter(machine, inner.place, *dir);
+	inner.args = words_after(global.operands, 1);
+	struct git git = { machine, &inner, arguments_scan(machine->arena, inner.args, subcommand->valued) };
+	if (arguments_have(&git.arguments, "-h --help"))
+		return;
+	subcommand->handle(&git);
+	if (!dirs.len)
+		run->outcome = inner.outcome;
+}
+
+const struct handler git_handlers[] = {
+	{ "git", handle_git },
+	{ 0 },
+};

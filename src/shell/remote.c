@@ -1,0 +1,109 @@
+/* Programs that run a command on another machine or in a container. */
+#include "base/path.h"
+#include "shell/machine.h"
+
+#define DOCKER_OPTIONS \
+	"-e -u -w -v -p -m -h -l -f -H -c --env --env-file --user --workdir --volume --mount --publish --name --network --platform " \
+	"--entrypoint --memory --cpus --label --add-host --file --project-name --profile --context --host --index --restart --pull"
+
+/* The folder there is not known, so relative paths are shown under this one. */
+#define REMOTE_DIR "/~"
+
+static void run_at(struct machine *machine, struct run *run, struct site site, const char *dir,
+		   struct strings words, bool joins)
+{
+	struct site here = machine->site;
+	struct run there = *run;
+	there.place =
+		(struct place){ strings_of(machine->arena, WORDS(dir && dir[0] == '/' ? dir : REMOTE_DIR)),
+				WORK_AS_IS };
+	site.remote = true;
+	machine->site = site;
+	if (joins)
+		evaluate_in_child(machine, &there, strings_join(machine->arena, &words, " "),
+				  (struct strings){ 0 });
+	else
+		run_inner(machine, &there, words);
+	machine->site = here;
+	run->effect->kind = EFFECT_RUN;
+}
+
+static void handle_ssh(struct machine *machine, struct run *run)
+{
+	static const char valued[] = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
+	struct strings words = arguments_scan_leading(machine->arena, run->args, valued).operands;
+	if (!words.len)
+		return;
+	words = arguments_scan_leading(machine->arena, words_after(words, 1), valued).operands;
+	run_at(machine, run, (struct site){ 0 }, NULL,
+	       words.len ? words : strings_of(machine->arena, WORDS("sh")), true);
+}
+
+static struct site container_of(struct machine *machine, const struct run *run,
+				const struct arguments *arguments)
+{
+	struct site site = { .throwaway = true };
+	struct strings volumes = arguments_values(machine->arena, arguments, "-v --volume");
+	vec_each(volume, &volumes) {
+		struct str host, rest, inside, mode;
+		str_cut(str_of(*volume), ":", &host, &rest);
+		str_cut(rest, ":", &inside, &mode);
+		const char *dir = strchr("/.", host.ptr[0])
+					  ? target_single(machine, run->place, str_dup(machine->arena, host))
+					  : NULL;
+		if (str_is(mode, "ro") || !inside.len)
+			continue;
+		if (dir && !machine->site.remote)
+			vec_push(machine->arena, &site.mounts,
+				 { path_normalize(machine->arena, str_dup(machine->arena, inside)), dir });
+		else
+			site.throwaway = false;
+	}
+	site.throwaway &= !arguments_have(arguments, "--mount --volumes-from");
+	return site;
+}
+
+static void handle_docker(struct machine *machine, struct run *run)
+{
+	struct strings words = run->args;
+	bool composed = str_ends(str_of(run->program), "-compose");
+	for (;; words = words_after(words, 1)) {
+		words = arguments_scan_leading(machine->arena, words, DOCKER_OPTIONS).operands;
+		if (!words.len || !names_have("compose container", str_of(words.items[0])))
+			break;
+		composed |= same(words.items[0], "compose");
+	}
+	if (!words.len || !names_have("exec run", str_of(words.items[0])))
+		return;
+	struct arguments arguments =
+		arguments_scan_leading(machine->arena, words_after(words, 1), DOCKER_OPTIONS);
+	struct site site = same(words.items[0], "run") && !composed ? container_of(machine, run, &arguments)
+								    : (struct site){ 0 };
+	run_at(machine, run, site, arguments_value(&arguments, "-w --workdir"),
+	       words_after(arguments.operands, 1), false);
+}
+
+/* `kubectl exec POD -- COMMAND`, `heroku run COMMAND`, `fly ssh console -C LINE` and their like. */
+static void handle_platform(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args,
+						    "-C -c -a -n --command --app --namespace --context");
+	struct strings words = arguments.operands;
+	if (!strings_have(&words, "exec") && !strings_have(&words, "ssh") && !strings_have(&words, "run"))
+		return;
+	bool is_kubectl = names_have("kubectl oc", str_of(run->program));
+	const char *line = is_kubectl ? NULL : arguments_value(&arguments, "-C -c --command");
+	if (line)
+		words = strings_of(machine->arena, WORDS(line));
+	else
+		words = words_after(words, same(run->program, "heroku") ? 1 : arguments.before_dashes);
+	if (words.len)
+		run_at(machine, run, (struct site){ 0 }, NULL, words, !is_kubectl);
+}
+
+const struct handler remote_handlers[] = {
+	{ "ssh", handle_ssh },
+	{ "docker podman nerdctl docker-compose podman-compose", handle_docker },
+	{ "kubectl oc heroku fly flyctl gcloud vagrant", handle_platform },
+	{ 0 },
+};
