@@ -14,7 +14,7 @@ send() {
 start() { send SessionStart '{source: "startup"}'; }
 prompt() { send UserPromptSubmit '{prompt: $text}' --arg text "${1:-Do it}"; }
 stop() { send Stop; }
-begin() { start && prompt; }
+begin() { start && prompt "Begin"; }
 
 before_write() { send PreToolUse '{tool_name: "Write", tool_input: {file_path: $path, content: "x"}}' --arg path "$1"; }
 before_shell() { send PreToolUse '{tool_name: "Bash", tool_input: {command: $line}}' --arg line "$1"; }

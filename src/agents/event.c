@@ -29,10 +29,11 @@ static const struct tool {
 	char name[20];
 	enum tool_kind kind;
 	char key[16]; /* where its input holds the command, the path or the patch */
-	bool is_patch;
+	char dir_key[12]; /* where it may name a folder to run in */
+	bool is_patch, replaces;
 } tools[] = {
 	{ AGENT_CLAUDE, "Bash", TOOL_SHELL, "command" },
-	{ AGENT_CLAUDE, "Write", TOOL_EDIT, "file_path" },
+	{ AGENT_CLAUDE, "Write", TOOL_EDIT, "file_path", .replaces = true },
 	{ AGENT_CLAUDE, "Edit", TOOL_EDIT, "file_path" },
 	{ AGENT_CLAUDE, "MultiEdit", TOOL_EDIT, "file_path" },
 	{ AGENT_CLAUDE, "NotebookEdit", TOOL_EDIT, "notebook_path" },
@@ -41,12 +42,15 @@ static const struct tool {
 	{ AGENT_CLAUDE, "Glob", TOOL_READ, "path" },
 	{ AGENT_CODEX, "Bash", TOOL_SHELL, "command" },
 	{ AGENT_CODEX, "apply_patch", TOOL_EDIT, "command", .is_patch = true },
-	{ AGENT_GEMINI, "run_shell_command", TOOL_SHELL, "command" },
-	{ AGENT_GEMINI, "write_file", TOOL_EDIT, "file_path" },
+	{ AGENT_GEMINI, "run_shell_command", TOOL_SHELL, "command", "dir_path" },
+	{ AGENT_GEMINI, "write_file", TOOL_EDIT, "file_path", .replaces = true },
 	{ AGENT_GEMINI, "replace", TOOL_EDIT, "file_path" },
 	{ AGENT_GEMINI, "read_file", TOOL_READ, "file_path" },
-	{ AGENT_OPENCODE, "bash", TOOL_SHELL, "command" },
-	{ AGENT_OPENCODE, "write", TOOL_EDIT, "filePath" },
+	{ AGENT_GEMINI, "list_directory", TOOL_READ, "dir_path" },
+	{ AGENT_GEMINI, "grep_search", TOOL_READ, "dir_path" },
+	{ AGENT_GEMINI, "glob", TOOL_READ, "dir_path" },
+	{ AGENT_OPENCODE, "bash", TOOL_SHELL, "command", "workdir" },
+	{ AGENT_OPENCODE, "write", TOOL_EDIT, "filePath", .replaces = true },
 	{ AGENT_OPENCODE, "edit", TOOL_EDIT, "filePath" },
 	{ AGENT_OPENCODE, "apply_patch", TOOL_EDIT, "patchText", .is_patch = true },
 	{ AGENT_OPENCODE, "read", TOOL_READ, "filePath" },
@@ -54,23 +58,27 @@ static const struct tool {
 	{ AGENT_OPENCODE, "glob", TOOL_READ, "path" },
 };
 
-static void add_path(struct arena *arena, struct event *event, struct str path)
+static void add_path(struct arena *arena, struct event *event, struct str path, bool replaced)
 {
 	const char *home = getenv("HOME");
 	if (!path.len)
 		return;
 	const char *base = home && str_skip(&path, "~/") ? home : event->cwd;
-	strings_add(arena, &event->tool.paths, path_join(arena, base, str_dup(arena, path)));
+	const char *absolute = path_join(arena, base, str_dup(arena, path));
+	strings_add(arena, &event->tool.paths, absolute);
+	if (replaced)
+		strings_add(arena, &event->tool.replaced, absolute);
 }
 
 static void add_patched_paths(struct arena *arena, struct event *event, struct str patch)
 {
 	for (struct str line; str_next_line(&patch, &line);) {
 		line = str_trim(line);
+		bool replaced = !str_starts(line, "*** Update");
 		if (str_skip(&line, "*** ") &&
 		    (str_skip(&line, "Add File:") || str_skip(&line, "Update File:") ||
 		     str_skip(&line, "Delete File:") || str_skip(&line, "Move to:")))
-			add_path(arena, event, str_trim(line));
+			add_path(arena, event, str_trim(line), replaced);
 	}
 }
 
@@ -116,19 +124,26 @@ static bool read_tool(struct arena *arena, json_object *root, struct event *even
 	while (tool < tools + COUNT_OF(tools) &&
 	       (tool->agent != event->agent->id || !same(tool->name, event->tool.name)))
 		tool++;
-	if (tool == tools + COUNT_OF(tools))
+	json_object *input = event->input = json_get(root, "tool_input");
+	event->tool.dir = event->cwd;
+	if (tool == tools + COUNT_OF(tools)) {
+		struct strings keys = json_keys(arena, input);
+		vec_each(key, &keys)
+			strings_add(arena, &event->tool.texts, json_get_str(input, *key).ptr);
 		return true;
+	}
 
-	json_object *input = json_get(root, "tool_input");
+	if (tool->dir_key[0] && json_get_str(input, tool->dir_key).len)
+		event->tool.dir = path_join(arena, event->cwd, json_get_string(input, tool->dir_key));
 	event->tool.kind = tool->kind;
 	if (tool->kind != TOOL_READ && !json_get_string(input, tool->key))
 		return error_fail(err, "its %s call has no %s", tool->name, tool->key);
 	if (tool->kind == TOOL_SHELL)
-		event->tool.command = json_get_string(input, tool->key);
+		event->tool.command = json_get_str(input, tool->key);
 	else if (tool->is_patch)
 		add_patched_paths(arena, event, json_get_str(input, tool->key));
 	else
-		add_path(arena, event, json_get_str(input, tool->key));
+		add_path(arena, event, json_get_str(input, tool->key), tool->replaces);
 	if (event->kind == EVENT_AFTER_TOOL)
 		read_outcome(arena, root, event);
 	return true;
@@ -171,6 +186,11 @@ bool event_read(struct arena *arena, const struct agent *agent, struct str text,
 		return error_fail(err, "it has no hook_event_name");
 	return (event->kind != EVENT_BEFORE_TOOL && event->kind != EVENT_AFTER_TOOL) ||
 	       read_tool(arena, root, event, err);
+}
+
+const char *event_call_text(struct arena *arena, const struct event *event)
+{
+	return event->tool.kind == TOOL_SHELL ? event->tool.command.ptr : json_compact(arena, event->input);
 }
 
 /* These three forms are the ones that every agent honours; docs/hooks.md says why. */

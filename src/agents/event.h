@@ -24,9 +24,12 @@ enum tool_kind {
 struct tool_call {
 	enum tool_kind kind;
 	const char *name; /* the agent's own */
-	const char *command; /* of a shell call */
+	struct str command; /* of a shell call; a NUL follows it */
+	const char *dir; /* where it runs */
 	struct strings
 		paths; /* that an edit writes or deletes, or a read names; absolute, but not yet normal */
+	struct strings replaced; /* those of them that an edit replaces whole or deletes */
+	struct strings texts; /* the inputs of a tool that rein does not know */
 	bool failed; /* afterwards */
 	struct str output; /* of a shell call that failed */
 };
@@ -40,6 +43,7 @@ struct event {
 	bool from_subagent;
 	struct str prompt;
 	struct tool_call tool;
+	struct json_object *input; /* of the tool, as it came */
 };
 
 /* Any part may be NULL. */
@@ -55,6 +59,9 @@ struct reply {
  */
 bool event_read(struct arena *arena, const struct agent *agent, struct str text, const char *cwd,
 		struct event *event, struct error *err);
+
+/* What makes a tool call the same call: its command, or else all of its input. */
+const char *event_call_text(struct arena *arena, const struct event *event);
 
 /* What to write on standard output, with exit status 0; "" for silence. */
 const char *event_reply(struct arena *arena, const struct event *event, const struct reply *reply);

@@ -69,6 +69,9 @@ const struct repo *cli_repo(const struct call *call);
 /* The same, but it must be harnessed. */
 const struct repo *cli_harnessed_repo(const struct call *call);
 
+/* The harnessed one if there is one, else any: the journal and the undo copies outlive the config. */
+const struct repo *cli_state_repo(const struct call *call);
+
 /* Loads the config. False after reporting its errors, as JSON if the call asked for that. */
 bool cli_config(const struct call *call, const struct repo *repo, struct config *config);
 

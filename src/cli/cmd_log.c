@@ -123,9 +123,8 @@ static int run(struct call *call)
 	bool shows = words->len == 2 && same(words->items[0], "show");
 	if (words->len && !shows && !(words->len == 1 && same(words->items[0], "verify")))
 		return cli_usage_error("use 'rein log', 'rein log show ID' or 'rein log verify'");
-	/* The journal outlives the config. */
-	const struct repo *repo = repo_find_harnessed(call->arena, cli_current_dir(call->arena));
-	if (!repo && !(repo = cli_repo(call)))
+	const struct repo *repo = cli_state_repo(call);
+	if (!repo)
 		return EXIT_USAGE;
 	struct str journal;
 	struct error err;

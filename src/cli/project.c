@@ -35,6 +35,12 @@ const struct repo *cli_harnessed_repo(const struct call *call)
 	return repo;
 }
 
+const struct repo *cli_state_repo(const struct call *call)
+{
+	const struct repo *repo = repo_find_harnessed(call->arena, cli_current_dir(call->arena));
+	return repo ? repo : cli_repo(call);
+}
+
 bool cli_config(const struct call *call, const struct repo *repo, struct config *config)
 {
 	struct findings errors = { 0 };

@@ -4,6 +4,7 @@
 
 #include "core/finding.h"
 #include "core/repo.h"
+#include "core/tier.h"
 
 #define CONFIG_VERSION 1
 #define CONFIG_DEFAULT_STOP_BUDGET 300
@@ -49,6 +50,8 @@ struct component {
 
 enum rule_kind {
 	RULE_PROTECT,
+	RULE_UNPROTECT,
+	RULE_COMMAND,
 };
 
 struct rule {
@@ -56,7 +59,8 @@ struct rule {
 	enum rule_kind kind;
 	int line;
 	const char *why, *fix, *since; /* each may be NULL */
-	struct strings paths;
+	struct strings patterns; /* of paths, or of command lines and tool names */
+	enum tier tier; /* of a command rule */
 };
 
 struct config {
@@ -64,6 +68,7 @@ struct config {
 	const char *hash; /* of the file's bytes; NULL if it could not be read */
 	VEC(struct component) components;
 	VEC(struct rule) rules;
+	bool strict; /* the gate refuses programs that no rule knows */
 	long stop_budget; /* seconds */
 };
 

@@ -1,8 +1,10 @@
 /* From the text of a config to `struct config`. The schema checks shapes; this file checks meanings. */
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "core/config.h"
@@ -182,24 +184,81 @@ static void read_components(struct reader *reader, const struct node *components
 	check_needs(reader, components);
 }
 
+/* A pattern that lowers a tier must name one command, or it would approve a whole family at once. */
+static bool names_one_command(const char *pattern)
+{
+	size_t fixed = strcspn(pattern, "*?[");
+	struct str program, rest;
+	bool is_tool = str_starts(str_of(pattern), "mcp_") && !strchr(pattern, ' ');
+	return !pattern[fixed] || (is_tool && fixed > strlen("mcp__")) ||
+	       (str_cut((struct str){ pattern, fixed }, " ", &program, &rest) && rest.len);
+}
+
+static void read_command_rule(struct reader *reader, const struct node *node, struct rule *rule)
+{
+	const char *tier = node_text(node_get(node, "tier"));
+	rule->patterns = node_strings(reader->arena, node_get(node, "match"));
+	for (rule->tier = READ_ONLY;
+	     tier && rule->tier < IRREVERSIBLE && strcasecmp(tier_names[rule->tier], tier) != 0;)
+		rule->tier++;
+	vec_each(pattern, &rule->patterns)
+		if (tier && rule->why && rule->tier < WRITE_DANGEROUS && !names_one_command(*pattern))
+			complain(
+				reader, node->line,
+				"Spell out the program and its first argument, as in \"prisma migrate reset*\".",
+				"'%s' would relax more than one named command", *pattern);
+	if (tier && !rule->why && rule->tier < WRITE_DANGEROUS)
+		complain(reader, rule->line, "Add 'why', with the reason that it is safe here.",
+			 "rule '%s' relaxes the gate without a reason", rule->id);
+}
+
+static void check_unprotect(struct reader *reader, const struct rule *rule)
+{
+	if (!rule->why)
+		complain(reader, rule->line, "Add 'why', with the reason that it is safe here.",
+			 "rule '%s' relaxes the gate without a reason", rule->id);
+	if (glob_list_covers(&rule->patterns, reader->config->file) ||
+	    glob_list_covers(&rule->patterns, ".git/rein/journal.jsonl"))
+		complain(reader, rule->line,
+			 "Name the paths that you mean; approve a single edit with 'rein approve'.",
+			 "rule '%s' would let an agent change rein's own config or records", rule->id);
+}
+
 static void read_rule(struct reader *reader, const struct node *node)
 {
+	static const char *const kinds[] = {
+		[RULE_PROTECT] = "protect", [RULE_UNPROTECT] = "unprotect", [RULE_COMMAND] = "command"
+	};
 	struct rule rule = {
 		.id = node_text(node_get(node, "id")),
-		.kind = RULE_PROTECT,
 		.line = node->line,
 		.why = node_text(node_get(node, "why")),
 		.fix = node_text(node_get(node, "fix")),
 		.since = node_text(node_get(node, "since")),
-		.paths = node_strings(reader->arena, node_get(node, "protect")),
 	};
+	size_t given = 0, errors = reader->errors->len;
+	for (enum rule_kind kind = 0; kind < COUNT_OF(kinds); kind++) {
+		rule.kind = node_find(node, kinds[kind]) ? kind : rule.kind;
+		given += node_find(node, kinds[kind]) != NULL;
+	}
 	if (!rule.id)
 		return;
-	if (rule.paths.len)
-		vec_push(reader->arena, &reader->config->rules, rule);
+	const struct node *body = node_get(node, kinds[rule.kind]);
+	if (rule.kind == RULE_COMMAND)
+		read_command_rule(reader, body, &rule);
 	else
-		complain(reader, rule.line, "Add 'protect' with the paths that it guards.",
+		rule.patterns = node_strings(reader->arena, body);
+	if (rule.kind == RULE_UNPROTECT)
+		check_unprotect(reader, &rule);
+
+	if (given > 1)
+		complain(reader, rule.line, "Make a rule for each.", "rule '%s' is of more than one kind",
+			 rule.id);
+	else if (!rule.patterns.len && (rule.kind != RULE_COMMAND || node_find(body, "match")))
+		complain(reader, rule.line, "Add 'protect', 'unprotect' or 'command'.",
 			 "rule '%s' has nothing to enforce", rule.id);
+	if (reader->errors->len == errors && (rule.kind != RULE_COMMAND || node_text(node_get(body, "tier"))))
+		vec_push(reader->arena, &reader->config->rules, rule);
 }
 
 static int by_id(const void *a, const void *b)
@@ -241,6 +300,7 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 		schema_check(arena, file, root, &found);
 		read_components(&reader, entries_of(node_get(root, "components"), NODE_MAP));
 		read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
+		node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict);
 		node_long(node_get(node_get(root, "stop"), "budget"), &config->stop_budget);
 	}
 	if (!found.len)

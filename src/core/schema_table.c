@@ -31,9 +31,25 @@ static const struct field component_fields[] = {
 	{ 0 },
 };
 
+static const struct field command_rule_fields[] = {
+	{ "match", SHAPE_TEXTS, "A command line or the name of an MCP tool, in which * stands for any text.",
+	  .required = true },
+	{ "tier", SHAPE_TEXT, "How the gate treats it. The two that pass need a 'why'.",
+	  .choices = tier_names, .required = true },
+	{ 0 },
+};
+
+static const struct field gate_fields[] = {
+	{ "strict", SHAPE_BOOLEAN, "Refuse a program that no rule knows." },
+	{ 0 },
+};
+
 static const struct field rule_fields[] = {
 	{ "id", SHAPE_TEXT, "The rule's name in messages and in the journal.", .required = true },
 	{ "protect", SHAPE_PATTERNS, "Paths that an agent may read but not change." },
+	{ "unprotect", SHAPE_PATTERNS,
+	  "Paths that an agent may change or delete after all. It needs a 'why'." },
+	{ "command", SHAPE_RECORD, "Gives a command or a tool a tier.", command_rule_fields },
 	{ "why", SHAPE_TEXT, "The reason for the rule." },
 	{ "fix", SHAPE_TEXT, "What to do instead." },
 	{ "since", SHAPE_TEXT, "The day on which it was added." },
@@ -73,6 +89,7 @@ static const struct field root_fields[] = {
 	{ "components", SHAPE_NAMED, "The parts of the project that have commands of their own.",
 	  component_fields },
 	{ "rules", SHAPE_LIST, "The project's own rules.", rule_fields },
+	{ "gate", SHAPE_RECORD, "How tool calls are judged.", gate_fields },
 	{ "stop", SHAPE_RECORD, "What happens when the agent says it is done.", stop_fields },
 	{ "architecture", SHAPE_ANY, "From the hx template: notes for skills." },
 	{ "trace", SHAPE_RECORD, "From the hx template: scenario coverage.", trace_fields },

@@ -17,7 +17,8 @@ enum shape {
 	SHAPE_LIST, /* a list of records */
 };
 
-struct field {
+struct field { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order that reads best in the table
+		*/
 	const char *key;
 	enum shape shape;
 	const char *doc;

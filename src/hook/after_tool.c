@@ -67,7 +67,7 @@ static void follow_command(struct hook *hook, struct session *session)
 {
 	struct arena *arena = hook->arena;
 	const struct tool_call *tool = &hook->event.tool;
-	const char *subject = str_format(arena, "%.16s", hash_of(arena, str_of(tool->command)));
+	const char *subject = str_format(arena, "%.16s", hash_of(arena, tool->command));
 	if (!tool->failed) {
 		vec_each(trail, &session->failures)
 			if (same(trail->subject, subject))
@@ -80,7 +80,7 @@ static void follow_command(struct hook *hook, struct session *session)
 	size_t times =
 		record_state(arena, trail, without_digits(arena, text_tail(tool->output, 100, 8 * KB)));
 	if (times >= SAME_STATES || trail->states.len == MANY_EDITS)
-		nudge(hook, trail, tool->command,
+		nudge(hook, trail, tool->command.ptr,
 		      str_format(
 			      arena,
 			      "rein: this command has failed %zu times, and you may be going round in circles. Step "

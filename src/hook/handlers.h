@@ -18,6 +18,7 @@ struct hook {
 
 void hook_session_start(struct hook *hook);
 void hook_prompt(struct hook *hook);
+void hook_approve(struct hook *hook, const char *id);
 void hook_before_tool(struct hook *hook);
 void hook_after_tool(struct hook *hook);
 void hook_stop(struct hook *hook);

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "hook/handlers.h"
+#include "records/undo.h"
 
 #define MAX_LISTING 1400
 
@@ -54,6 +55,7 @@ void hook_session_start(struct hook *hook)
 		if (!session->at_work && !session_mark(arena, session, MARK_TURN))
 			hook_mark_turn(hook, session, start);
 		session_trim(arena, hook->repo);
+		undo_trim(arena, hook->repo);
 	}
 
 	if (hook->config_errors)

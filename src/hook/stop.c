@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "check/report.h"
 #include "hook/handlers.h"
+#include "records/halt.h"
 
 #define MAX_REFUSALS 3
 
@@ -137,7 +138,8 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 
 void hook_stop(struct hook *hook)
 {
-	if (hook->event.from_subagent)
+	/* A halted agent may write nothing, so it could mend nothing. */
+	if (hook->event.from_subagent || halt_is_on(hook->arena, hook->repo))
 		return;
 	struct arena *arena = hook->arena;
 	struct error err;

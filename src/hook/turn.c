@@ -1,6 +1,7 @@
 /* A turn runs from a person's prompt to the stop that is let through. */
 #include "core/changes.h"
 #include "hook/handlers.h"
+#include "records/approval.h"
 
 bool hook_turn_changes(struct hook *hook, const struct session *session, struct snapshot *now,
 		       struct strings *paths, struct error *err)
@@ -59,4 +60,8 @@ void hook_prompt(struct hook *hook)
 	session->tamper_told.len = 0;
 	session->refusal = session->refused_tree = session->refused_summary = NULL;
 	session_close(arena, session);
+
+	const char *id = approval_in_prompt(arena, hook->event.prompt);
+	if (id)
+		hook_approve(hook, id);
 }

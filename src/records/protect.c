@@ -10,7 +10,7 @@
 #define TELL_THE_USER "Leave it as it is. If it must change, tell the user what to change and why."
 
 static const struct builtin {
-	int line;
+	size_t line;
 	const char *rule;
 	const char *patterns; /* as in .gitignore, in lower case, separated by spaces */
 	const char *why, *fix;
@@ -61,6 +61,27 @@ static bool any_covers(struct arena *arena, const char *patterns, const char *pa
 	return false;
 }
 
+/* Nearly every path matches nothing, and deleting one folder asks about thousands. */
+static bool any_builtin_covers(const char *path)
+{
+	static struct arena lasting;
+	static struct glob_set all;
+	for (size_t i = all.len ? COUNT_OF(builtins) : 0; i < COUNT_OF(builtins); i++) {
+		struct str rest = str_of(builtins[i].patterns);
+		for (struct str pattern; str_next(&rest, ' ', &pattern);)
+			glob_set_add(&lasting, &all, pattern);
+	}
+	return glob_set_covers(&all, path);
+}
+
+bool protect_is_lifted(const struct config *config, const char *path)
+{
+	vec_each(rule, &config->rules)
+		if (rule->kind == RULE_UNPROTECT && glob_list_covers(&rule->patterns, path))
+			return true;
+	return false;
+}
+
 enum presence {
 	ASK_THE_DISK,
 	PRESENT,
@@ -74,13 +95,15 @@ static bool find_builtin(struct arena *arena, const char *absolute, const char *
 	char *lower = str_dup(arena, str_of(inside ? inside : absolute + 1));
 	for (char *c = lower; *c; c++)
 		*c = (char)tolower((unsigned char)*c);
+	if (!any_builtin_covers(lower))
+		return false;
 	for (const struct builtin *rule = builtins; rule < builtins + COUNT_OF(builtins); rule++) {
 		if ((!inside && !rule->anywhere) || !any_covers(arena, rule->patterns, lower) ||
 		    any_covers(arena, rule->exceptions, lower) ||
 		    (rule->if_present &&
 		     (presence == ASK_THE_DISK ? !file_exists(absolute) : presence == ABSENT)))
 			continue;
-		const char *source = str_format(arena, "rein:src/records/protect.c:%d", rule->line);
+		const char *source = str_format(arena, "rein:src/records/protect.c:%zu", rule->line);
 		*found = (struct protection){ inside ? inside : absolute, rule->rule, source, rule->why,
 					      rule->fix };
 		return true;
@@ -92,7 +115,7 @@ static bool find_configured(struct arena *arena, const struct config *config, co
 			    struct protection *found)
 {
 	vec_each(rule, &config->rules) {
-		if (rule->kind != RULE_PROTECT || !glob_list_covers(&rule->paths, inside))
+		if (rule->kind != RULE_PROTECT || !glob_list_covers(&rule->patterns, inside))
 			continue;
 		*found = (struct protection){
 			.path = inside,
@@ -123,6 +146,8 @@ static bool find(struct arena *arena, const struct repo *repo, const struct conf
 	if (in_git && !path_inside(repo->root, absolute))
 		return find_builtin(arena, absolute, path_join(arena, ".git", in_git), ASK_THE_DISK, found);
 	const char *inside = project_path(arena, repo, absolute);
+	if (inside && protect_is_lifted(config, inside))
+		return false;
 	return (inside && find_configured(arena, config, inside, found)) ||
 	       find_builtin(arena, absolute, inside, ASK_THE_DISK, found);
 }
@@ -130,8 +155,9 @@ static bool find(struct arena *arena, const struct repo *repo, const struct conf
 bool protect_find_changed(struct arena *arena, const struct config *config, const char *path, bool existed,
 			  struct protection *found)
 {
-	return find_configured(arena, config, path, found) ||
-	       find_builtin(arena, path, path, existed ? PRESENT : ABSENT, found);
+	return !protect_is_lifted(config, path) &&
+	       (find_configured(arena, config, path, found) ||
+		find_builtin(arena, path, path, existed ? PRESENT : ABSENT, found));
 }
 
 bool protect_find(struct arena *arena, const struct repo *repo, const struct config *config, const char *path,

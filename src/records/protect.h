@@ -17,4 +17,7 @@ bool protect_find(struct arena *arena, const struct repo *repo, const struct con
 bool protect_find_changed(struct arena *arena, const struct config *config, const char *path, bool existed,
 			  struct protection *found);
 
+/* Whether an `unprotect` rule covers `path`, which is from the root. */
+bool protect_is_lifted(const struct config *config, const char *path);
+
 #endif

@@ -57,12 +57,17 @@ static void write_trails(json_object *list, const struct session_trails *trails)
 	}
 }
 
+const char *session_key(struct arena *arena, const struct repo *repo, const char *agent, const char *id)
+{
+	return str_format(arena, "%.24s", hash_words(arena, WORDS(repo->root, agent, id)));
+}
+
 struct session *session_open(struct arena *arena, const struct repo *repo, const char *agent, const char *id)
 {
 	const char *folder = repo_state_path(arena, repo, FOLDER);
 	struct session *session = arena_new(arena, struct session);
 	session->repo = repo;
-	session->key = str_format(arena, "%.24s", hash_words(arena, WORDS(repo->root, agent, id)));
+	session->key = session_key(arena, repo, agent, id);
 	session->lock = dir_make(folder, NULL) ? file_lock(folder, NULL) : -1;
 
 	json_object *root = read_versioned(arena, file_of(arena, session, RECORD_SUFFIX));

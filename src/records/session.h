@@ -57,6 +57,8 @@ enum session_mark {
 struct session *session_open(struct arena *arena, const struct repo *repo, const char *agent, const char *id);
 bool session_close(struct arena *arena, struct session *session);
 
+const char *session_key(struct arena *arena, const struct repo *repo, const char *agent, const char *id);
+
 /* NULL if the mark was never set. These two need no lock. */
 struct snapshot *session_mark(struct arena *arena, const struct session *session, enum session_mark mark);
 void session_set_mark(struct arena *arena, const struct session *session, enum session_mark mark,

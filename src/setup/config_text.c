@@ -104,15 +104,6 @@ static void put_component(struct buf *out, const struct component *component)
 		put_command(out, command);
 }
 
-static void put_rule(struct buf *out, const struct rule *rule)
-{
-	put_text(out, "  - ", "id", rule->id);
-	put_list(out, "    ", "protect", &rule->paths);
-	put_text(out, "    ", "why", rule->why);
-	put_text(out, "    ", "fix", rule->fix);
-	put_text(out, "    ", "since", rule->since);
-}
-
 const char *config_text(struct arena *arena, const struct config *config)
 {
 	struct buf out = { .arena = arena };
@@ -123,10 +114,6 @@ const char *config_text(struct arena *arena, const struct config *config)
 			buf_putc(&out, '\n');
 		put_component(&out, component);
 	}
-	buf_puts(&out, config->rules.len ? "\nrules:\n" : example_rules);
-	vec_each(rule, &config->rules)
-		put_rule(&out, rule);
-	if (config->stop_budget && config->stop_budget != CONFIG_DEFAULT_STOP_BUDGET)
-		buf_printf(&out, "\nstop:\n  budget: %ld\n", config->stop_budget);
+	buf_puts(&out, example_rules);
 	return buf_cstr(&out);
 }

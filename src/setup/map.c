@@ -215,8 +215,8 @@ static void put_protected(struct buf *out, const struct mapper *mapper)
 {
 	struct strings paths = { 0 };
 	vec_each(rule, &mapper->config->rules)
-		vec_each(path, &rule->paths)
-			if (**path != '!')
+		vec_each(path, &rule->patterns)
+			if (rule->kind == RULE_PROTECT && **path != '!')
 				strings_add_new(mapper->arena, &paths, code(mapper->arena, *path));
 	buf_puts(out, "- Read but never change: `.harness/`, agent settings, CI workflows, linter configs, "
 		      "`tests/acceptance/`, `.env` files");

@@ -1,0 +1,57 @@
+#include "gate/disposable.h"
+
+#include "base/path.h"
+#include "shell/arguments.h"
+
+static const char tool_made[] =
+	"node_modules bower_components .pnpm-store .npm .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .astro "
+	".docusaurus .nyc_output .eslintcache .stylelintcache __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis "
+	".tox .nox .venv .eggs .coverage htmlcov .gradle .dart_tool .zig-cache .ccls-cache .sass-cache CMakeFiles CMakeCache.txt "
+	"autom4te.cache .phpunit.cache .phpunit.result.cache .php-cs-fixer.cache .DS_Store Thumbs.db nohup.out";
+
+static const char tool_made_kinds[] = ".pyc .pyo .class .o .tsbuildinfo .egg-info .gcda .gcno .profraw";
+
+static const char output[] =
+	"build builds _build .build dist out .out output .output target obj generated .generated __generated__ coverage "
+	"test-results test-output TestResults playwright-report blob-report storybook-static _site _deps Pods DerivedData venv "
+	"virtualenv cache .cache .nx .expo .swc .serverless cdk.out .aws-sam tmp .tmp temp .temp log logs zig-out .stack-work "
+	"dist-newstyle compile_commands.json next-env.d.ts package-lock.json yarn.lock pnpm-lock.yaml Cargo.lock Gemfile.lock "
+	"composer.lock coverage.xml junit.xml lcov.info";
+
+/* These hold sources as often as not, so they are output only where git ignores all of the folder. */
+static const char output_when_whole[] =
+	"bin lib pkg gen esm cjs public site reports release Debug Release artifacts vendor deps "
+	"bundle env .terraform";
+
+static const char output_kinds[] =
+	".log .tmp .pid .sock .cache .map .a .so .dylib .dll .exe .obj .pdb .lo .la .d "
+	".jar .war .whl .tgz .gem .nupkg .wasm .out .prof .lcov .swp .orig .rej .tfplan";
+
+static bool any_segment(const char *path, const char *names, const char *kinds, bool build_variants)
+{
+	struct str rest = str_of(path);
+	for (struct str segment; str_next(&rest, '/', &segment);) {
+		size_t dot = segment.len;
+		while (dot && segment.ptr[dot - 1] != '.')
+			dot--;
+		bool is_variant = str_starts(segment, "build-") || str_starts(segment, "build_") ||
+				  str_starts(segment, "dist-") || str_starts(segment, "cmake-build-") ||
+				  str_starts(segment, "bazel-") || str_starts(segment, ".venv");
+		if (names_have(names, segment) ||
+		    (dot > 1 && names_have(kinds, str_drop(segment, dot - 1))) ||
+		    (build_variants && is_variant))
+			return true;
+	}
+	return false;
+}
+
+bool disposable_always(const char *path)
+{
+	return any_segment(path, tool_made, tool_made_kinds, false);
+}
+
+bool disposable_if_ignored(const char *path)
+{
+	return disposable_always(path) || any_segment(path, output, output_kinds, true) ||
+	       names_have(output_when_whole, str_of(path_name(path)));
+}
