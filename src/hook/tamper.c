@@ -41,14 +41,13 @@ static bool read_turn(struct hook *hook, const struct snapshot *before, const st
 static struct strings keys_of(struct arena *arena, const struct findings *findings)
 {
 	struct strings keys = { 0 };
+	json_object *seen = json_new(arena);
 	vec_each(finding, findings) {
-		size_t number = 1;
-		for (const struct finding *earlier = finding;
-		     earlier > findings->items && same((--earlier)->file, finding->file);)
-			number += same(earlier->message, finding->message);
-		const char *key =
-			str_format(arena, "%s: %s [%s]%s", finding->file, finding->message, finding->rule,
-				   number > 1 ? str_format(arena, " %zu", number) : "");
+		const char *key = str_format(arena, "%s: %s [%s]", finding->file, finding->message, finding->rule);
+		int64_t number = json_get_int(seen, key) + 1;
+		json_put_int(seen, key, number);
+		if (number > 1)
+			key = str_format(arena, "%s %ld", key, (long)number);
 		/* The session's record holds only UTF-8. */
 		strings_add(arena, &keys, str_dup(arena, text_valid(arena, str_of(key))));
 	}

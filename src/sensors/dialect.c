@@ -37,7 +37,7 @@ static const struct dialect dialects[] = {
 		[PATTERN_CONDITION] = NO_MEMBER "(?:(?:it|test|describe)\\.(?:skipIf|runIf|skip|fixme)|(?:this|t|ctx|context)\\.skip|pending)(?=\\s*\\()",
 		[PATTERN_FOCUS] = NO_MEMBER "(?:f(?:it|describe)(?=\\s*\\(\\s*['\"`])|(?:it|test|describe|context|suite|specify)(?:\\.\\w+)*?\\.only\\b)"
 			"|['\"`],\\s*\\{\\s*\\Konly\\s*:\\s*true",
-		[PATTERN_SUPPRESSION_DIRECTIVE] = OPENER "\\K(?:(?:eslint|oxlint|stylelint)-disable|tslint:disable|(?:biome|deno-lint)-ignore|@ts-(?:ignore|nocheck)"
+		[PATTERN_SUPPRESSION_DIRECTIVE] = OPENER "\\K(?:(?:eslint|oxlint|stylelint)-disable|tslint:disable|(?:biome|deno-lint)-ignore(?! format)|@ts-(?:ignore|nocheck)"
 			"|eslint\\s+\\S+:\\s*[\"']?(?:off|0)|(?:istanbul|c8|v8) ignore (?!stop|end)|\\$FlowFixMe)",
 		[PATTERN_EXPECTED_DIRECTIVE] = OPENER "\\K@ts-expect-error",
 	} },

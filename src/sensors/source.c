@@ -44,6 +44,8 @@ struct source source_read(struct patterns *patterns, const char *path, struct st
 	memcpy(bare, text, len);
 	memcpy(code, text, len);
 	struct source source = { path, dialect_of(path), { text, len }, { bare, len }, { code, len } };
+	for (size_t end = 0; (end = line_end(source.text, end)) < len; end++)
+		vec_push(patterns->arena, &source.line_ends, end);
 	if (source.dialect && len)
 		mask(patterns, &source, bare, code);
 	return source;
@@ -62,11 +64,15 @@ struct str source_view(const struct source *source, struct str view, struct str 
 
 int source_line(const struct source *source, struct str slice)
 {
-	int line = 1;
-	const char *end = source->text.ptr + source_offset(source, slice);
-	for (const char *c = source->text.ptr; (c = memchr(c, '\n', (size_t)(end - c))); c++)
-		line++;
-	return line;
+	size_t offset = source_offset(source, slice), low = 0, high = source->line_ends.len;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (source->line_ends.items[middle] < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return (int)low + 1;
 }
 
 size_t line_start(struct str text, size_t offset)

@@ -24,6 +24,7 @@ struct source {
 	struct str bare; /* comments are blank */
 	struct str code; /* and strings are masked, as dialect.h says */
 	VEC(struct str) comments; /* slices of `text` */
+	VEC(size_t) line_ends;
 };
 
 struct source source_read(struct patterns *patterns, const char *path, struct str bytes);

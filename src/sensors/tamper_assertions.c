@@ -4,11 +4,10 @@
 
 #define MAX_STATEMENT 4000
 
-/* An assertion made of these words alone cannot fail. */
+/* Such as `assert True` and `expect(1).toBe(1)`, which cannot fail. */
 #define VACUOUS \
-	"\\A(?:\\W|(?i:_?assert\\w*|expect\\w*|require|check|self|this|t|to|be|toBe(?:Truthy)?|toEqual|eq|equal|ok|is" \
-	"|(?:is)?true|1)\\b)*+\\z"
-#define LITERAL "\\b(?i:true|1)\\b[^(]*\\z"
+	"\\A[\\w.!]++[\\s(]*+(?:t, )?(?i:true|1)\\b(?:\\s*+(?:,|==|\\)[\\w.>-]++\\(?)\\s*+(?i:true\\b|1\\b|[\"']~*.)?)*+[\\s)]*+\\z"
+#define DECLARATION "\\A\\s*(?:import|from|use|using|def|func|fn)\\b[^:{]*\\z"
 #define CALL "\\b([A-Za-z_]\\w*+)!?\\s*\\(|^[ \\t]*+([a-z_]\\w*+) ++[\\w:'\"@]"
 #define TABLE "\\b(?:for|for[eE]ach|each|parametrize|InlineData|TestCase|\\w+Source)\\b|function \\w+\\([^)]"
 #define CHECKING_NAME "(?i)assert|check|verif|expect|ensure|validate|must|should|compare"
@@ -42,9 +41,7 @@ static void find_assertions(struct scan *scan, struct scan_file *file, enum side
 		size_t start = at < done ? at : done + line_start(str_drop(source->code, done), at - done);
 		struct str span = str_between(source->bare, start, end);
 		done = end > done ? end : done;
-		if (scan_matches(scan, "\\A\\s*(?:import|from|use|using|def|func|fn)\\b[^:{]*\\z", span) ||
-		    (scan_matches(scan, VACUOUS, str_between(source->bare, at, end)) &&
-		     scan_matches(scan, LITERAL, span)))
+		if (scan_matches(scan, DECLARATION, span) || scan_matches(scan, VACUOUS, str_between(source->code, at, end)))
 			continue;
 		struct item *test = scan_test_at(&file->tests[side], str_drop(source->bare, at));
 		if (!test || test->span.ptr > source->bare.ptr + at)

@@ -9,6 +9,7 @@
 /* The share of a test's words that must turn up in other tests for it to live on in them. */
 #define CARRIED_SHARE 0.6
 #define MAX_LINES_ABOVE 200
+#define MIN_DUPLICATE_WORDS 8
 #define MAX_COMPARISONS 250000
 
 static size_t indent_at(struct str code, size_t start)
@@ -233,9 +234,12 @@ static void pair_rewritten(const struct single *old, const struct singles *fresh
 	}
 }
 
-/* Whether it was merged into other tests, split among them, or made a row in the table of a new one. */
+/* Whether it was a duplicate, or was merged into other tests, split among them, or made a row in the table of a new one. */
 static bool lives_on(struct scan *scan, const struct single *old, const struct bag *usage, bool has_fresh)
 {
+	vec_each(other, &old->test->file->tests[AFTER])
+		if ((*other)->content_hash == old->test->content_hash && old->words.len >= MIN_DUPLICATE_WORDS)
+			return true;
 	vec_each(file, &scan->files)
 		if (file->gained.len && share_within(&old->words, usage, &file->gained) >= CARRIED_SHARE)
 			return true;

@@ -68,6 +68,7 @@ test-skipped | s/prices',/& { skip: true },/
 test-skipped | 2a this.skip();
 assertion | 5d
 assertion | 5s,^,//,
+| 5s/expect.*/expect(ok).toBe(true);/
 assertion | 5s/expect.*/expect(true).toBe(true);/
 assertion | 5d; 4s/7/8/
 assertion | 5d; $a it('is new', () => { expect(a()).toBe(10); expect(b()).toBe(20); });
