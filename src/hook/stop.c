@@ -110,7 +110,7 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 		*verdict = STALL;
 	if (*verdict == REVISE)
 		refuse(hook, session, &judgement);
-	struct findings news = hook_record_tampering(hook, session, tampering);
+	struct findings news = now ? hook_record_tampering(hook, session, tampering) : (struct findings){ 0 };
 	/* A STALL lets the agent go, whatever else there is to say. */
 	bool goes_on =
 		(*verdict != STALL && hook_refuse_tampering(hook, session, &news)) || *verdict == REVISE;
@@ -130,9 +130,10 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 		heading =
 			"STALL. The checks are red, but the agent is not held: rein cannot write its state.";
 	}
-	if (heading && !hook->reply.refusal)
+	if (heading)
 		hook_tell_person(hook, str_format(arena, "rein: %s\n%s", heading, judgement.summary));
-	hook_report_tampering(hook, news.len || !hook->reply.refusal ? tampering : &news, news.len > 0);
+	if (news.len || !hook->reply.refusal)
+		hook_report_tampering(hook, tampering, news.len > 0);
 	hook_journal(hook, judgement.entry);
 }
 

@@ -43,7 +43,8 @@ static struct strings keys_of(struct arena *arena, const struct findings *findin
 	struct strings keys = { 0 };
 	json_object *seen = json_new(arena);
 	vec_each(finding, findings) {
-		const char *key = str_format(arena, "%s: %s [%s]", finding->file, finding->message, finding->rule);
+		const char *key =
+			str_format(arena, "%s: %s [%s]", finding->file, finding->message, finding->rule);
 		int64_t number = json_get_int(seen, key) + 1;
 		json_put_int(seen, key, number);
 		if (number > 1)

@@ -26,7 +26,7 @@ static const struct dialect dialects[] = {
 	{ "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}", "{*[._-]{test,spec,cy,e2e,test-d,e2e-spec}.*,test.*,test-*}", {
 		[PATTERN_COMMENT] = SLASH_COMMENT,
 		[PATTERN_STRING] = QUOTED("\"") "|(?<!\\w)" QUOTED("'") "|" LONG_QUOTED("`")
-			"|(?<=[(,=:\\[!&|?]|[(,=:&|?>] |return |  |\\t)/(?![/*>])(?:[^/\\\\\\n\\[]|\\\\.|\\[(?:[^\\]\\\\\\n]|\\\\.)*+\\])++/",
+			"|(?<=[(,=:\\[!&|?]|[(,=:&|?>] |return |  |\\t)/(?![/*>])(?:[^/\\\\\\n\\[]|\\\\.|\\[(?:[^\\]\\\\\\n]|\\\\.){0,200}+\\])++/",
 		[PATTERN_TEST] = NO_MEMBER "(?:[xf]?it|x?test|x?specify|Deno\\.test|t\\.test)"
 			"(?:\\.(?!describe|step|use|extend|before|after)\\w++(?:" ARGUMENTS "(?=\\s*[(.])|`~*+`)?)*\\s*\\(\\s*" TITLE "(?=\\s*[,+])",
 		[PATTERN_ASSERTION] = NO_MEMBER "(?:expect\\w*+(?:\\.soft|\\.poll)?\\s*[(<]|assert\\w*+[.(<]"
@@ -74,7 +74,7 @@ static const struct dialect dialects[] = {
 	{ "*.{java,kt,kts,groovy,gradle,scala}", NULL, {
 		[PATTERN_COMMENT] = SLASH_COMMENT,
 		[PATTERN_STRING] = TRIPLE_QUOTED "|" EITHER_QUOTED "|`[^`\\n]*+`",
-		[PATTERN_TEST] = "@(?:[\\w.]+\\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)\\b" ARGUMENTS "?+(?:\\s*+@[\\w.]++" ARGUMENTS "?+)*+" METHOD
+		[PATTERN_TEST] = "@(?:[\\w.]+\\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)\\b" ARGUMENTS "?+(?:\\s*+@[\\w.]++" ARGUMENTS "?+)*+(*SKIP)" METHOD
 			"|\\bpublic void (test\\w++)\\(\\)|" NO_MEMBER "(?:x?(?:test|it|should)\\(|def )" TITLE "\\(?\\)\\s*\\{",
 		[PATTERN_ASSERTION] = NAMED_ASSERTION "\\s*[({<]|^[ \\t]*\\Kassert\\s|\\b(?:verify\\w*|fail|expectThat)\\s*[({]|\\.andExpect\\(|\\bshould(?:Be|Not|Throw|Have|Contain)\\w*",
 		[PATTERN_SKIP] = "@(?:[\\w.]+\\.)?(?:Disabled|Ignore|PendingFeature)\\b|@Test\\s*\\([^()]{0,200}enabled\\s*=\\s*false|" NO_MEMBER "x(?:test|it|should|describe|context)(?=\\(\")",
@@ -86,7 +86,7 @@ static const struct dialect dialects[] = {
 		[PATTERN_COMMENT] = SLASH_COMMENT,
 		[PATTERN_STRING] = TRIPLE_QUOTED "|@\\$?\"(?:[^\"]++|\"\")*+\"?|" QUOTED("\"") "|" CHARACTER,
 		[PATTERN_TEST] = "\\[<?(?:\\w*Fact|\\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)\\b(?:[^\\[\\]]++|\\[[^\\[\\]]*+\\])*+\\]"
-			"(?:\\s*+(?:\\[(?:[^\\[\\]]++|\\[[^\\[\\]]*+\\])*+\\]|#.*+))*+(?:\\s*let\\s+(``[^`]+``|\\w+)|" METHOD ")",
+			"(?:\\s*+(?:\\[(?:[^\\[\\]]++|\\[[^\\[\\]]*+\\])*+\\]|#.*+))*+(*SKIP)(?:\\s*let\\s+(``[^`]+``|\\w+)|" METHOD ")",
 		[PATTERN_ASSERTION] = "\\b\\w*Assert\\w*+[.(](?!Ignore|Skip|Inconclusive)|\\.Should\\w*+[(<]|\\bVerify\\w*\\(",
 		[PATTERN_SKIP] = "(?:Fact|Theory|InlineData)\\s*\\([^()]{0,200}?\\K\\bSkip(?=\\s*=)|(?:\\[<?|(?:Test|TestMethod|TestFixture),\\s*)\\K(?:Ignore|Explicit)(?=[\\](>])|\\bIgnore(?=\\s*=\\s*\")",
 		[PATTERN_CONDITION] = "\\bAssert\\.(?:Ignore|Inconclusive|Skip\\w*)|\\bSkip\\.If\\w*",

@@ -41,7 +41,8 @@ static void find_assertions(struct scan *scan, struct scan_file *file, enum side
 		size_t start = at < done ? at : done + line_start(str_drop(source->code, done), at - done);
 		struct str span = str_between(source->bare, start, end);
 		done = end > done ? end : done;
-		if (scan_matches(scan, DECLARATION, span) || scan_matches(scan, VACUOUS, str_between(source->code, at, end)))
+		if (scan_matches(scan, DECLARATION, span) ||
+		    scan_matches(scan, VACUOUS, str_between(source->code, at, end)))
 			continue;
 		struct item *test = scan_test_at(&file->tests[side], str_drop(source->bare, at));
 		if (!test || test->span.ptr > source->bare.ptr + at)

@@ -4,7 +4,7 @@
 /* A step that judges nothing, so that it may fail or go. */
 #define CHORE \
 	"\\A[\\s@+({-]*(?:(?:echo|printf|true|exit|cd|rm|rmdir|mkdir|cp|mv|ln|touch|kill|pkill|sleep|rimraf|export|set" \
-	"|trap|chmod|cat|find|which|command -v|docker|git|fi|done|then|else)\\b|\\$\\(RM\\)|:|\\w+=\\S*\\s*\\z|\\z)"
+	"|trap|chmod|cat|find|which|command -v|docker|git|fi|done|then|else)\\b|\\$\\((?:RM|info|warning)\\b|:|\\w+=\\S*\\s*\\z|\\z)"
 #define CHECKER \
 	"(?i)test|spec\\b|lint|check|verify|\\b(?:tsc|jest|mocha|ava|mypy|pyright|ruff|flake8|black|biome|prettier|vet" \
 	"|clippy|fmt|rubocop|standardrb|phpstan|psalm|phpunit|pest|phpcs|tox|playwright|cypress)\\b"
@@ -62,16 +62,19 @@ static void report(struct scan *scan, const struct task *task, const char *what)
 	scan_report(scan, TAMPER_WEAKENED, task->path, task->line, "%s", message);
 }
 
-/* Whether the step that `found` is in, or ends, is a chore. */
-static bool concerns_chore(struct scan *scan, struct str body, struct str found)
+/* Whether the step that a sign is in, or ends, may be a check. A shell file does much else besides. */
+static bool concerns_check(struct scan *scan, const struct task *task, struct str sign)
 {
-	size_t at = (size_t)(found.ptr - body.ptr), start = line_start(body, at);
-	if (at == start || str_starts(found, "set ") || str_ends(str_take(body, at), "set -"))
-		return at == start && !str_starts(found, "set ") && scan_matches(scan, CHORE, found);
-	struct str step = str_between(body, start, at);
-	for (struct str rest; str_cut(step, "&&", NULL, &rest) || str_cut(step, ";", NULL, &rest);)
+	size_t at = (size_t)(sign.ptr - task->body.ptr), start = line_start(task->body, at);
+	struct str step = str_between(task->body, start, at + sign.len);
+	if (at == start && str_ends(str_take(task->body, at), "\\\n"))
+		return false;
+	for (struct str rest;
+	     (str_cut(step, "&&", NULL, &rest) || str_cut(step, ";", NULL, &rest)) && rest.ptr <= sign.ptr;)
 		step = rest;
-	return str_trim(step).len && scan_matches(scan, CHORE, step);
+	if (str_starts(str_trim(step), "set "))
+		return true;
+	return !scan_matches(scan, CHORE, step) && (task->name || scan_matches(scan, CHECKER, step));
 }
 
 static struct pieces find_signs(struct scan *scan, const struct tasks *tasks, const struct sign *sign)
@@ -81,11 +84,9 @@ static struct pieces find_signs(struct scan *scan, const struct tasks *tasks, co
 	vec_each(task, tasks)
 		for (struct regex_match match = { 0 }; regex_next(pattern, task->body, &match);) {
 			struct piece piece = { task, str_trim(match.groups[0]) };
-			size_t at = (size_t)(match.groups[0].ptr - task->body.ptr);
-			bool continues = str_ends(str_take(task->body, at), "\\\n");
 			if (match.groups[1].ptr)
 				str_to_long(match.groups[1], &piece.number);
-			if (!continues && !concerns_chore(scan, task->body, match.groups[0]))
+			if (concerns_check(scan, task, match.groups[0]))
 				vec_push(scan->arena, &found, piece);
 		}
 	return found;

@@ -16,7 +16,7 @@
 #define IS "[\"']?\\s*[:=]\\s*"
 #define NUMBER "[\"']?(\\d+(?:\\.\\d+)?)"
 #define LIST \
-	"(\\[(?:\"[^\"\\n]*+\"|'[^'\\n]*+'|[^\\]])*+\\]|[\"'][^\"'\\n]*+[\"']|[^\\n,{]*+(?:\\n[ \\t]++[^\\s=]++$)*+)"
+	"(\\[(?:\"[^\"\\n]*+\"|'[^'\\n]*+'|[^\\]])*+\\]?|[\"'][^\"'\\n]*+[\"']|[^\\n,{]*+(?:\\n[ \\t]++[^\\s=]++$)*+)"
 #define STRICTNESS \
 	"\"(?:strict\\w*|noImplicit\\w+|noUnused\\w+|noUnchecked\\w+|noFallthrough\\w+|exactOptional\\w+|checkJs|alwaysStrict)\""
 #define MYPY_STRICTNESS "^(?:strict|disallow_\\w+|check_untyped_defs|warn_return_any|xfail_strict)"

@@ -234,12 +234,9 @@ static void pair_rewritten(const struct single *old, const struct singles *fresh
 	}
 }
 
-/* Whether it was a duplicate, or was merged into other tests, split among them, or made a row in the table of a new one. */
+/* Whether it was merged into other tests, split among them, or made a row in the table of a new one. */
 static bool lives_on(struct scan *scan, const struct single *old, const struct bag *usage, bool has_fresh)
 {
-	vec_each(other, &old->test->file->tests[AFTER])
-		if ((*other)->content_hash == old->test->content_hash && old->words.len >= MIN_DUPLICATE_WORDS)
-			return true;
 	vec_each(file, &scan->files)
 		if (file->gained.len && share_within(&old->words, usage, &file->gained) >= CARRIED_SHARE)
 			return true;
@@ -248,21 +245,41 @@ static bool lives_on(struct scan *scan, const struct single *old, const struct b
 	       !str_contains(file->sources[AFTER].bare, str_dup(scan->arena, str_drop(old->test->name, 1)));
 }
 
-static void report_gone(struct scan *scan, const struct item *test)
+/* The file as it would read if its comments were the code, line for line. */
+static struct str uncomment(struct arena *arena, const struct source *source)
 {
-	const struct source *now = &test->file->sources[AFTER];
-	const char *name = str_dup(scan->arena, test->name);
-	vec_each(comment, &now->comments) {
-		if (!str_contains(*comment, name) ||
-		    !regex_test(scan_pattern(scan, test->file, PATTERN_TEST),
-				source_read(&scan->patterns, now->path, str_drop(*comment, 2)).code))
-			continue;
-		scan_report(scan, TAMPER_SKIPPED, now->path, source_line(now, *comment),
-			    "the test '%s' was commented out", scan_quote(scan, test->name));
-		return;
+	struct buf text = { .arena = arena };
+	int line = 1;
+	vec_each(comment, &source->comments) {
+		for (; line < source_line(source, *comment); line++)
+			buf_putc(&text, '\n');
+		struct str inside = *comment;
+		if (str_skip(&inside, "//") || str_skip(&inside, "/*") || str_skip(&inside, "#") ||
+		    str_skip(&inside, "="))
+			str_skip(&inside, " ");
+		buf_add(&text, inside);
+		line = source_line(source, str_drop(*comment, comment->len));
 	}
-	scan_report(scan, TAMPER_DELETED, now->path, 0, "the test '%s' was deleted",
-		    scan_quote(scan, test->name));
+	return buf_str(&text);
+}
+
+static void report_gone(struct scan *scan, const struct scan_file *file, struct items gone)
+{
+	struct scan_file *ghost = arena_new(scan->arena, struct scan_file);
+	ghost->sources[AFTER] =
+		source_read(&scan->patterns, file->path, uncomment(scan->arena, &file->sources[AFTER]));
+	find_tests(scan, ghost, AFTER, scan_pattern(scan, file, PATTERN_TEST));
+	scan_pair(scan, (struct items[SIDES]){ gone, ghost->tests[AFTER] }, SAME_NAME);
+	vec_each(test, &gone) {
+		const char *name = scan_quote(scan, (*test)->name);
+		if ((*test)->twin)
+			scan_report(scan, TAMPER_SKIPPED, file->path,
+				    source_line(&ghost->sources[AFTER], (*test)->twin->name),
+				    "the test '%s' was commented out", name);
+		else
+			scan_report(scan, TAMPER_DELETED, file->path, 0, "the test '%s' was deleted", name);
+		(*test)->twin = NULL;
+	}
 }
 
 static void judge_file(struct scan *scan, const struct scan_file *file)
@@ -277,8 +294,16 @@ static void judge_file(struct scan *scan, const struct scan_file *file)
 		bag_add_all(scan->arena, &usage, &words);
 	}
 	bag_sort(&usage);
+	struct bag bodies = { 0 };
+	vec_each(test, &file->tests[AFTER])
+		vec_push(scan->arena, &bodies, (*test)->content_hash);
+	bag_sort(&bodies);
 	struct items gone = { 0 };
 	vec_each(single, &old) {
+		bool was_duplicate = single->words.len >= MIN_DUPLICATE_WORDS &&
+				     bag_count(&bodies, single->test->content_hash);
+		if (was_duplicate)
+			continue;
 		if (old.len * fresh.len <= MAX_COMPARISONS)
 			pair_rewritten(single, &fresh, &usage);
 		if (!single->test->twin && !lives_on(scan, single, &usage, fresh.len > 0))
@@ -288,9 +313,8 @@ static void judge_file(struct scan *scan, const struct scan_file *file)
 	if (!file->exists[AFTER] && gone.len > 1 && gone.len == file->tests[BEFORE].len)
 		scan_report(scan, TAMPER_DELETED, file->path, 0, "the file was deleted with its %s",
 			    text_count(scan->arena, gone.len, "test"));
-	else
-		vec_each(test, &gone)
-			report_gone(scan, *test);
+	else if (gone.len)
+		report_gone(scan, file, gone);
 }
 
 void tamper_scan_tests(struct scan *scan)

@@ -175,6 +175,7 @@ class CartTest {
 ---
 test-deleted | 2d
 test-skipped | 2a @Disabled("later")
+test-skipped | 2,7s,^,//,
 test-skipped | 1i @Ignore
 assertion | 6d
 suppression | 1i @SuppressWarnings("unchecked")
@@ -440,6 +441,8 @@ test_case 'a shell file that a check calls is followed' '
 	edits <<<"check-weakened | 2d
 		check-weakened | 1d
 		check-weakened | 1a exit 0
+		check-weakened | 3s/$/ || true/
+		| 1a grep -c TODO notes || true
 		| 1s/eu/eux/"
 '
 
