@@ -128,6 +128,9 @@ struct word parse_word(struct parser *p);
 /* Adds `text` as the body of a here-document with an unquoted delimiter. */
 void parse_expanded(struct parser *p, struct draft *draft, struct str text, const char *origin);
 
+/* For a word that bash expands twice: fails if its text would then run a command. */
+void parser_refuse_hidden(struct parser *p, const struct word *word);
+
 struct word *word_boxed(struct arena *arena, struct word word);
 
 /* parse_escape.c */

@@ -100,8 +100,10 @@ static void read_duplicate(struct parser *p, struct redirect *redirect, bool is_
 		return;
 	}
 	redirect->target = word_boxed(p->arena, parse_word(p));
-	if (is_output && redirect->fd == 1 && !names_descriptor(redirect->target))
+	if (is_output && redirect->fd == 1 && !names_descriptor(redirect->target)) {
 		redirect->kind = REDIRECT_WRITE;
+		parser_refuse_hidden(p, redirect->target);
+	}
 }
 
 bool parse_redirect(struct parser *p, struct statement *statement)

@@ -28,6 +28,7 @@ static struct word read_element(struct parser *p)
 	struct word *subscript = take_subscript(p);
 	if (!subscript)
 		return parse_word(p);
+	parser_refuse_hidden(p, subscript);
 	struct draft draft = { .arena = p->arena };
 	add_bracketed(&draft, subscript);
 	parse_into(p, &draft, IN_WORD);

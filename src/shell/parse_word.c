@@ -82,12 +82,36 @@ struct word *word_boxed(struct arena *arena, struct word word)
 	return box;
 }
 
+static void add_all_text(struct buf *out, const struct word *word)
+{
+	vec_each(part, &word->parts) {
+		if (part->kind == PART_TEXT)
+			buf_add(out, part->text);
+		else if (part->kind == PART_PROCESS)
+			buf_puts(out, "<(");
+		else if (part->kind == PART_VARIABLE)
+			vec_each(operand, &part->operands)
+				add_all_text(out, operand);
+	}
+}
+
+void parser_refuse_hidden(struct parser *p, const struct word *word)
+{
+	static const char *const openers[] = { "`", "$(", "<(", ">(" };
+	struct buf text = { .arena = p->arena };
+	add_all_text(&text, word);
+	for (size_t i = 0; i < COUNT_OF(openers); i++)
+		if (str_contains(buf_str(&text), openers[i]))
+			parser_fail(p, "a quoted substitution stands where bash would run it all the same");
+}
+
 void parse_expanded(struct parser *p, struct draft *draft, struct str text, const char *origin)
 {
 	if (p->problem)
 		return;
 	struct input outer = parser_enter(p, text);
-	draft_add_text(draft, str_take(text, 0), true);
+	if (!parser_peek(p))
+		draft_add_text(draft, str_take(text, 0), true);
 	parse_into(p, draft, IN_DOCUMENT);
 	parser_leave(p, &outer, origin);
 }
