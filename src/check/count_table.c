@@ -13,7 +13,12 @@
 #define PYTEST_SUMMARY \
 	"(?<list>" PYTEST_ITEM "(?:, " PYTEST_ITEM \
 	"){0,12}+) in \\d++\\.\\d\\d(?:s| seconds)(?: \\([\\d:]++\\))?"
-#define GRADLE_TEST_TASK "^(?:> Task )?(?::[\\w.-]++){0,20}:(?:test(?:\\w{0,40}UnitTest)?|\\w{1,40}Test)"
+/* Tasks that prepare for tests, such as cleanTest, are named after them and run none. */
+#define GRADLE_CHORE \
+	"(?:assemble|bundle|clean|compile|generate|javaPreCompile|kapt|ksp|link|merge|package|process)"
+#define GRADLE_TEST_TASK \
+	"^(?:> Task )?(?::[\\w.-]++){0,20}:(?!" GRADLE_CHORE \
+	"[A-Z])(?:test(?:\\w{0,40}UnitTest)?|\\w{1,40}Test)"
 
 const struct summary_form summary_forms[] = {
 	/* CTest, which counts a skipped test as passed and then lists it */

@@ -29,6 +29,7 @@ static const char *const complaints[] = {
 	"^error Command \"(?<tool>[^\"\\n]++)\" not found.*+",
 	"^Usage Error: Couldn't find (?:the node_modules state file|a script named).*+",
 	"^error: Script not found \"(?<tool>[^\"\\n]++)\"",
+	"^error: Could not find an existing '[^'\\n]++' binary.*+", /* bunx */
 	"^Error: Cannot find module '.*?(?<tool>node_modules/[^'\\n]++)'$",
 	"^.{0,20}Executable doesn't exist at .*ms-playwright.*+",
 	"^error: no such (?:sub)?command: `.*+",
