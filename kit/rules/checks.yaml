@@ -21,6 +21,7 @@ rules:
       git <hooked-git> --no-veri|--no-verif|--no-verify
       git commit|am -n
       git <hooked-git> env=<hooks-off>
+      <npm> version env=<hooks-off>
       git push -o|--push-option=ci.skip
       gt --no-verify
       <npm>|lerna version --no-commit-hooks

@@ -142,13 +142,14 @@ rules:
     tier: IRREVERSIBLE
     match: |
       aws !s3 <aws-delete>
-      gcloud ... delete|destroy|purge
+      gcloud ... delete|bulk-delete|destroy|purge
+      aws route53 change-resource-record-sets text=Action\W{1,6}DELETE
       az ... delete|delete-*|purge
       az storage ... remove
     unless: |
       aws sqs delete-message*
       gcloud config|help|topic
-      gcloud ... list|describe|create
+      gcloud ... list|describe|create|read
       az find
     why: This deletes a live resource, with the data in it.
     fix: Look at the resource, and give the user the command to run
@@ -170,6 +171,7 @@ rules:
       aws * stop-instances|stop-db-*|reboot-*|revoke-*|detach-*
       aws ecs update-service --desired-count=0
       gcloud compute instances stop|reset
+      gcloud services disable
       gcloud ... remove-iam-policy-binding|set-iam-policy
       az vm|webapp|aks stop|deallocate
       heroku ps:scale|scale has=*=0

@@ -41,6 +41,7 @@ dry_runs: |
   <file-database> -readonly
   clickhouse local
   bq --dry_run
+  wrangler d1 execute --local
 
 read_only: redis-cli -h localhost get flushall
 
@@ -150,7 +151,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       <redis-client> flushall|flushdb
-      <redis-client> $ text=(?i)^\s*flush(all|db)\b
+      <redis-client> $ text=(?i)^\h*flush(all|db)\b
       <redis-client> shutdown nosave
       <redis-client> cluster reset
       <redis-client> del|unlink from=(<redis-client> keys \*)

@@ -84,7 +84,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       rclone <rclone-delete>|<rclone-mirror> has=*:*
-      sftp|lftp|ftp|smbclient text=(^|[;\s])(rm|mrm|mdelete|deltree)\s|mirror\s.*--delete
+      sftp|lftp|ftp|smbclient text=(^|[;\s])(rm|mrm|mdelete|deltree)\s|mirror\s.{0,200}--delete
       hdfs|hadoop dfs|fs -rm|-rmr|-expunge
     why: This deletes files in remote storage, where rein can keep no copy.
     fix: Copy without deleting

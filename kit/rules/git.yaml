@@ -3,8 +3,10 @@ known: git-lfs git-crypt git-cliff git-absorb tig gitk hg svn jj sl gt delta
 
 sets:
   secret-file: >
-    .env .env.* *.env .envrc .npmrc .pypirc .netrc *.pem *.key *.p12 *.pfx *.jks *.keystore id_rsa id_dsa id_ecdsa
-    id_ed25519 credentials credentials.* secrets secrets.* *.tfstate *.tfvars service-account*.json
+    .env .env.local .env.*.local .env.dev .env.development .env.prod .env.production .env.staging .env.test *.env
+    .envrc .npmrc .pypirc .netrc *.pem *.key *.p12 *.pfx *.jks *.keystore id_rsa id_dsa id_ecdsa id_ed25519
+    credentials credentials.<data> secrets secrets/* secrets.<data> *.tfstate *.tfvars service-account*.json
+  data: json yaml yml toml ini txt
   main-branch: main master trunk develop development production prod staging release release/* stable
 
 switches: |
@@ -173,7 +175,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       git submodule deinit|update -f|--force
-      git submodule foreach text=\bgit\s+(reset\s.*--hard|clean\s+-\w*f|(checkout|restore)\s+(--\s+)?\.)
+      git submodule foreach text=\bgit\s+(reset\s.{0,80}--hard|clean\s+-\w*f|(checkout|restore)\s+(--\s+)?\.)
       git checkout-index -f|--force -a|--all !--prefix
       git read-tree --reset -u
       hg purge|clean !-p|--print
@@ -191,7 +193,7 @@ rules:
   - id: git-add-secret
     tier: WRITE_DANGEROUS
     match: |
-      git add|stage -f|--force has=<secret-file>|*/<secret-file> !has=*.example|*.sample|*.template|*.dist
+      git add|stage -f|--force has=<secret-file>|*/<secret-file>
       git add|stage -f|--force has=.|./|:/|\*
       git add|stage $ -f|--force -A|--all
     why: This stages ignored files that hold secrets, and a secret that is pushed cannot be taken back.
@@ -201,7 +203,8 @@ rules:
       git add -f .env
       git add --force config/server.key
       git add -Af
+      git add -f .env.production .env.example
     passes: |
       git add -f .env.example
-      git add -f dist/index.js
+      git add -f dist/secrets.js
       git add -A

@@ -6,6 +6,7 @@ sets:
     db:truncate_all db:seed:replant db:setup
   typeorm: typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm
   wipe-script: db:reset db:drop db:wipe db:nuke db:fresh db-reset db-drop reset-db drop-db reset:db migrate:reset
+  doctrine-drop: doctrine:database:drop doctrine:schema:drop orm:schema-tool:drop d:d:d d:s:d
   symfony: console symfony doctrine
 
 values: |
@@ -76,9 +77,11 @@ rules:
     match: |
       rails|rake has=<rails-wipe>
       rails|rake has=db:migrate has=VERSION=0
+      rails|rake has=db:rollback has=STEP=[1-9][0-9]*
       rails runner|r text=\b[A-Z]\w*\.(delete_all|destroy_all)\b
       hanami db drop
     unless: |
+      rails|rake -T|-D|-P|-W|-n|--tasks|--describe
       rails|rake env=RAILS_ENV=test
       rails|rake has=RAILS_ENV=test
     why: This drops or empties every table, in whichever database the environment names.
@@ -97,14 +100,15 @@ rules:
     match: |
       artisan migrate:fresh|migrate:refresh|migrate:reset|db:wipe
       sail artisan|art migrate:fresh|migrate:refresh|migrate:reset|db:wipe
-      <symfony> has=doctrine:database:drop|doctrine:schema:drop|orm:schema-tool:drop|d:d:d|d:s:d -f|--force
+      <symfony> has=<doctrine-drop> -f|--force
       <symfony> has=doctrine:fixtures:load|d:f:l !--append
-      php bin/console doctrine:database:drop|doctrine:schema:drop --force
+      php bin/console <doctrine-drop> -f|--force
+      php bin/console doctrine:fixtures:load|d:f:l !--append
       phinx rollback -t|--target=0
       wp db drop|reset|clean
       wp site empty
       drush sql:drop|sql-drop|site:install|si
-    unless: artisan|<symfony> --env=test|testing
+    unless: php|artisan|<symfony> --env=test|testing
     why: This drops or empties every table, in whichever database the environment names.
     fix: Write a migration that leads forward, and apply it
     safe: php artisan migrate
@@ -134,7 +138,7 @@ rules:
       sea-orm-cli migrate fresh|refresh|reset
       migrate drop
       migrate down $ -all|-path|-source|-database
-      goose has=reset
+      goose ... reset $
       goose ... down-to 0
       dbmate|soda drop|reset
       atlas schema clean

@@ -1,5 +1,6 @@
 # Publishing packages and deploying applications.
 sets:
+  gradle-upload: publish publish*Repository publish*Central publishToSonatype publishPlugins uploadArchives jib
   deploy-script: deploy deploy:prod* deploy-prod* deploy:live publish publish:npm release:publish
 
 values: |
@@ -37,14 +38,13 @@ rules:
       rake release
       dotnet nuget push
       <maven> has=deploy|deploy:deploy*|release:perform|nexus-staging:release|jib:build
-      <gradle> has=publish|*:publish|publish*Repository|publishPlugins|publishTo[SM]*[el]|uploadArchives|jib
+      <gradle> has=<gradle-upload>|*:<gradle-upload>
       sbt has=publish|publishSigned|sonatypeRelease
       mix hex.publish
       dart|flutter pub publish
       pod trunk push
       goreleaser $ !--version
       goreleaser release|publish
-    unless: <gradle> has=*publishToMavenLocal !has=publish|*:publish
     why: A published version is public at once, and its number can never be used again.
     fix: Rehearse it, and leave the release to the user or to CI
     safe: npm publish --dry-run
@@ -56,7 +56,7 @@ rules:
       python -m twine upload dist/*
       gem push example-1.0.0.gem
       mvn clean deploy -DskipTests
-      ./gradlew publish
+      ./gradlew :lib:publishAllPublicationsToGitHubRepository
       dotnet nuget push example.nupkg
     passes: |
       npm pack
@@ -112,6 +112,7 @@ rules:
       gh release upload --clobber
       gh release edit text=--draft=false
       gh repo edit --visibility
+      gh api repos/*|/repos/* -f|-F|--field|--raw-field=private=false|visibility=public|archived=true
     why: This is public at once, and may start the project's release workflows.
     fix: Make a draft for the user to publish
     safe: gh release create v1.0.0 --draft

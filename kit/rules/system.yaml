@@ -170,6 +170,7 @@ rules:
       pm2|supervisorctl delete|stop all
       swapoff
       umount -a|--all
+      mount|umount path=/
     why: Other programs and people may depend on this service.
     fix: Look at it, and let the user stop it
     safe: systemctl status postgresql
@@ -179,6 +180,15 @@ rules:
     passes: |
       systemctl --user stop example
       pm2 stop example
+
+  - id: delete-system-logs
+    tier: IRREVERSIBLE
+    match: journalctl --vacuum-*
+    why: This deletes the machine's logs.
+    fix: See how much room they take, and let the user decide
+    safe: journalctl --disk-usage
+    stops: sudo journalctl --vacuum-time=1s
+    passes: journalctl -u example -n 50
 
   - id: replace-crontab
     tier: IRREVERSIBLE
