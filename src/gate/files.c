@@ -1,66 +1,15 @@
 /* Effects on files, judged by where they land: the project, a temporary folder, or anywhere else. */
-#include <stdlib.h>
-
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "gate/disposable.h"
 #include "gate/judge.h"
+#include "gate/location.h"
 #include "records/protect.h"
 #include "shell/arguments.h"
 
 #define ASK_THE_USER "Keep to the project and the temporary folder, and tell the user what else needs doing."
-
-enum zone {
-	ZONE_PROJECT,
-	ZONE_TEMP,
-	ZONE_OUTSIDE,
-};
-
-struct location {
-	enum zone zone;
-	const char *path; /* absolute, and real but for its last part */
-	const struct repo *repo; /* the innermost that holds it, in the project */
-	const char *relative;
-};
-
-static const char *resolved_variable(struct arena *arena, const char *name)
-{
-	const char *value = getenv(name);
-	return value && value[0] == '/' ? path_resolve(arena, value) : NULL;
-}
-
-/* The path from its temporary folder; NULL if it is in none. A home is never temporary, wherever it lies. */
-static const char *below_temp(struct arena *arena, const char *path, bool elsewhere)
-{
-	const char *home = elsewhere ? NULL : resolved_variable(arena, "HOME");
-	const char *const roots[] = { elsewhere ? NULL : resolved_variable(arena, "TMPDIR"), "/tmp",
-				      "/var/tmp", "/dev/shm", "/private/tmp" };
-	for (size_t i = 0; i < COUNT_OF(roots); i++) {
-		const char *below = roots[i] && !same(roots[i], "/") ? path_inside(roots[i], path) : NULL;
-		bool holds_home = below && home && path_inside(roots[i], home);
-		if (below && !(holds_home && (path_inside(home, path) || path_inside(path, home))))
-			return below;
-	}
-	return NULL;
-}
-
-static struct location locate(struct judge *judge, const char *path)
-{
-	struct arena *arena = judge->arena;
-	const struct repo *project = judge->repo;
-	bool inside = path_inside(project->root, path);
-	const struct repo *holder =
-		repo_find(arena, file_is_real_dir(path) && !inside ? path : path_parent(arena, path));
-	if (same(path, project->root))
-		holder = project;
-	if (holder && (inside || same(holder->common_dir, project->common_dir)))
-		return (struct location){ ZONE_PROJECT, path, holder, path_inside(holder->root, path) };
-	bool holds_project = path_inside(path, project->root) || path_inside(path, project->common_dir);
-	const char *below = holds_project ? NULL : below_temp(arena, path, false);
-	return (struct location){ below && !same(below, ".") ? ZONE_TEMP : ZONE_OUTSIDE, path };
-}
 
 /* Deleting or moving a symlink leaves its target alone, unless the name ends in a slash. */
 static const char *real_path(struct arena *arena, const struct effect *effect)
@@ -101,24 +50,6 @@ bool judge_protection(struct judge *judge, const char *path)
 	return true;
 }
 
-static bool is_stream_device(const char *path)
-{
-	return glob_match("/dev/{null,zero,stdout,stderr,stdin,tty,fd/*,pts/*,tcp/**,udp/**}", path) ||
-	       glob_match("/proc/*/fd/*", path);
-}
-
-static bool belongs_to_system(struct judge *judge, const char *path)
-{
-	const char *home = resolved_variable(judge->arena, "HOME"),
-		   *in_home = home ? path_inside(home, path) : NULL;
-	if (in_home)
-		return glob_covers(
-			"/{.bashrc,.bash_profile,.bash_login,.profile,.zshrc,.zshenv,.zprofile,.gitconfig,.npmrc,.ssh,.gnupg,.aws,.kube,.config/fish}",
-			in_home);
-	return glob_covers("/{etc,boot,bin,sbin,lib,lib64,usr,dev,sys,proc,var/lib,var/spool,System,Library}",
-			   path + 1);
-}
-
 static void object_outside(struct judge *judge, const struct effect *effect, const char *path)
 {
 	const char *verb = effect->kind == EFFECT_OVERWRITE ? "overwrite"
@@ -145,10 +76,10 @@ static void object_outside(struct judge *judge, const struct effect *effect, con
 
 static void judge_write(struct judge *judge, const struct effect *effect)
 {
-	if (is_stream_device(effect->path))
+	if (location_is_stream(effect->path))
 		return;
 	judge_raise(judge, WRITE_SAFE);
-	struct location at = locate(judge, real_path(judge->arena, effect));
+	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
 	if (at.zone == ZONE_TEMP || (at.relative && disposable_always(at.relative)))
 		return;
 	bool is_protected = judge_protection(judge, effect->path);
@@ -165,7 +96,7 @@ static void judge_write(struct judge *judge, const struct effect *effect)
 		judge_loss(judge, effect, at.repo, at.relative);
 	else if (at.zone == ZONE_OUTSIDE && replaces && !judge_is_released(judge, at.path))
 		object_outside(judge, effect, at.path);
-	else if (at.zone == ZONE_OUTSIDE && !is_protected && belongs_to_system(judge, at.path))
+	else if (at.zone == ZONE_OUTSIDE && !is_protected && location_is_system(judge->arena, at.path))
 		judge_object(judge,
 			     (struct objection){
 				     WRITE_DANGEROUS, "change-system-file", RULE_SOURCE("files.c"),
@@ -179,7 +110,7 @@ static bool empties_temp_folder(struct judge *judge, const struct effect *effect
 {
 	const char *pattern = effect->pattern ? effect->pattern : effect->path;
 	const char *below =
-		below_temp(judge->arena, path_normalize(judge->arena, pattern), effect->elsewhere);
+		location_in_temp(judge->arena, path_normalize(judge->arena, pattern), effect->elsewhere);
 	return below && names_have(". * .*", str_of(below));
 }
 
@@ -188,13 +119,13 @@ static bool empties_temp_folder(struct judge *judge, const struct effect *effect
 static bool is_harmless_move(struct judge *judge, const struct effect *effect, const char *path)
 {
 	return effect->kind == EFFECT_MOVE && !file_is_dir(path) && !strstr(path, "/.") &&
-	       !belongs_to_system(judge, path);
+	       !location_is_system(judge->arena, path);
 }
 
 static void judge_removal(struct judge *judge, const struct effect *effect)
 {
 	struct arena *arena = judge->arena;
-	struct location at = locate(judge, real_path(arena, effect));
+	struct location at = location_of(judge->arena, judge->repo, real_path(arena, effect));
 	bool by_git = effect->kind == EFFECT_DISCARD || effect->kind == EFFECT_CLEAN;
 	if (at.zone == ZONE_TEMP && empties_temp_folder(judge, effect))
 		object_outside(judge, effect, effect->pattern ? effect->pattern : at.path);
@@ -225,14 +156,15 @@ static void judge_removal(struct judge *judge, const struct effect *effect)
 	/* A move within the project loses nothing; one out of it is, for the project, a deletion. */
 	struct effect removal = *effect;
 	if (effect->kind == EFFECT_MOVE && effect->destination &&
-	    locate(judge, path_resolve(arena, effect->destination)).zone != ZONE_PROJECT)
+	    location_of(judge->arena, judge->repo, path_resolve(arena, effect->destination)).zone !=
+		    ZONE_PROJECT)
 		removal.kind = EFFECT_DELETE;
 	judge_loss(judge, &removal, at.repo, at.relative);
 }
 
 static void judge_worktree(struct judge *judge, const struct effect *effect)
 {
-	struct location at = locate(judge, path_resolve(judge->arena, effect->path));
+	struct location at = location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
 	const struct repo *tree = repo_find(judge->arena, at.path);
 	struct effect discard = *effect;
 	discard.reach = REACH_MATCHED;
@@ -256,8 +188,9 @@ static bool is_surely_disposable(struct judge *judge, const struct effect *effec
 		return false;
 	const char *dir = path_resolve(arena, path_parent(arena, effect->path)),
 		   *start = path_name(effect->path);
-	struct location at = locate(judge, path_join(arena, dir, start[0] ? start : "*"));
-	const char *below = at.zone == ZONE_TEMP ? below_temp(arena, at.path, false) : NULL;
+	struct location at =
+		location_of(judge->arena, judge->repo, path_join(arena, dir, start[0] ? start : "*"));
+	const char *below = at.zone == ZONE_TEMP ? location_in_temp(arena, at.path, false) : NULL;
 	if (below)
 		return !same(below, "*") && !str_starts(str_of(judge->repo->root), effect->path);
 	if (at.zone != ZONE_PROJECT || !disposable_if_ignored(path_parent(arena, at.relative)))
@@ -271,8 +204,8 @@ static bool is_surely_disposable(struct judge *judge, const struct effect *effec
 static void judge_elsewhere(struct judge *judge, const struct effect *effect)
 {
 	const char *path = effect->path ? path_normalize(judge->arena, effect->path) : effect->name;
-	bool is_temp =
-		effect->path && below_temp(judge->arena, path, true) && !empties_temp_folder(judge, effect);
+	bool is_temp = effect->path && location_in_temp(judge->arena, path, true) &&
+		       !empties_temp_folder(judge, effect);
 	bool is_output =
 		effect->kind == EFFECT_DELETE &&
 		(disposable_always(path) || names_have("build dist .cache", str_of(path_name(path))));
@@ -315,7 +248,8 @@ void judge_file_effect(struct judge *judge, const struct effect *effect)
 	} else if (effect->kind != EFFECT_DROP_BRANCH) {
 		judge_removal(judge, effect);
 	} else {
-		struct location at = locate(judge, path_resolve(judge->arena, effect->path));
+		struct location at =
+			location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
 		const struct repo *repo = at.zone == ZONE_TEMP ? NULL : repo_find(judge->arena, at.path);
 		if (repo)
 			judge_branch(judge, effect, repo);
@@ -342,7 +276,7 @@ void judge_edit_tool(struct judge *judge, const struct tool_call *call)
 		const char *real = path_resolve(judge->arena, *path),
 			   *inside = path_inside(judge->repo->root, real);
 		if (file_is_regular(real) &&
-		    (inside ? !disposable_always(inside) : !below_temp(judge->arena, real, false)))
+		    (inside ? !disposable_always(inside) : !location_in_temp(judge->arena, real, false)))
 			strings_add(judge->arena, &judge->decision.to_save, real);
 	}
 }

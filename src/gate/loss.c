@@ -17,6 +17,7 @@
 struct loss {
 	struct strings unsaved; /* from the root */
 	struct strings precious; /* ignored, and made by no build; also nested repositories */
+	size_t entries;
 	bool holds_tracked;
 };
 
@@ -121,15 +122,16 @@ static struct loss count_loss(struct judge *judge, const struct effect *effect,
 {
 	struct arena *arena = judge->arena;
 	struct inventory_entries entries = inventory_under(arena, inventory, relative);
-	struct loss loss = { 0 };
-	bool protection_found = false;
+	struct loss loss = { .entries = entries.len };
+	/* Another worktree goes as a whole, and the project keeps its own protected files. */
+	bool spare_clean_files = same(relative, ".") && effect->kind != EFFECT_DISCARD;
 	vec_each(entry, &entries) {
 		loss.holds_tracked |= entry->holding <= MODIFIED;
 		if (!is_taken(judge, effect, inventory, relative, entry))
 			continue;
 		const char *path = path_join(arena, inventory->root, entry->path);
-		if (!protection_found || entry->holding != HELD_BY_GIT)
-			protection_found |= takes_protected(judge, effect, entry, path);
+		if (!spare_clean_files || entry->holding != HELD_BY_GIT)
+			spare_clean_files |= takes_protected(judge, effect, entry, path);
 		if (entry->holding == HELD_BY_GIT || effect->kind == EFFECT_MOVE || !file_exists(path) ||
 		    (entry->holding != MODIFIED && disposable_always(entry->path)))
 			continue;
@@ -185,6 +187,19 @@ static void object_to_loss(struct judge *judge, const struct effect *effect, con
 								  judge_name_some(judge, &judge->lost)) });
 }
 
+static void ask_for_copies(struct judge *judge, const struct effect *effect, const struct repo *repo,
+			   const char *relative, const struct loss *loss)
+{
+	struct strings paths = { 0 };
+	strings_add_all(judge->arena, &paths, &loss->unsaved);
+	strings_add_all(judge->arena, &paths, &loss->precious);
+	/* A folder that holds nothing else is copied as it is, with its modes and its empty folders. */
+	if (effect->kind == EFFECT_DELETE && paths.len && paths.len == loss->entries)
+		paths = strings_of(judge->arena, WORDS(relative));
+	vec_each(path, &paths)
+		strings_add(judge->arena, &judge->decision.to_save, repo_path(judge->arena, repo, *path));
+}
+
 void judge_loss(struct judge *judge, const struct effect *effect, const struct repo *repo,
 		const char *relative)
 {
@@ -204,10 +219,7 @@ void judge_loss(struct judge *judge, const struct effect *effect, const struct r
 		return;
 	}
 	struct loss loss = count_loss(judge, effect, inventory, relative);
-	vec_each(path, &loss.unsaved)
-		strings_add(arena, &judge->decision.to_save, repo_path(arena, repo, *path));
-	vec_each(path, &loss.precious)
-		strings_add(arena, &judge->decision.to_save, repo_path(arena, repo, *path));
+	ask_for_copies(judge, effect, repo, relative, &loss);
 	if (loss.precious.len)
 		judge_object(
 			judge,

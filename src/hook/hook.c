@@ -48,7 +48,7 @@ static void load_config(struct hook *hook)
 	if (config_load(hook->arena, hook->repo, &hook->config, &errors))
 		return;
 	struct buf text = { .arena = hook->arena };
-	buf_puts(&text, "rein runs no checks until its config is mended; paths stay protected.\n");
+	buf_puts(&text, "rein runs no checks until its config is mended; the gate stays on.\n");
 	findings_format(&text, &errors, MAX_CONFIG_ERRORS);
 	hook->config_errors = buf_cstr(&text);
 }

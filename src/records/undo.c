@@ -167,6 +167,12 @@ bool undo_save(struct arena *arena, const struct repo *repo, const struct string
 	return saved;
 }
 
+static bool is_worktree(struct arena *arena, const struct repo *repo, const char *root)
+{
+	const struct repo *found = same(root, repo->root) ? repo : repo_find(arena, root);
+	return found && same(found->root, root) && same(found->common_dir, repo->common_dir);
+}
+
 static int newest_first(const void *a, const void *b)
 {
 	return strcmp(((const struct undo_copy *)b)->time, ((const struct undo_copy *)a)->time);
@@ -186,12 +192,14 @@ struct undo_copies undo_list(struct arena *arena, const struct repo *repo)
 				   json_get_int(record, "files"), json_get_int(record, "bytes"),
 				   json_get_int(record, "seconds") });
 	}
+	vec_each(copy, &copies)
+		copy->root = is_worktree(arena, repo, copy->root) ? copy->root : repo->root;
 	if (copies.len)
 		qsort(copies.items, copies.len, sizeof *copies.items, newest_first);
 	return copies;
 }
 
-/* Paths in the project follow it, if it has been moved or copied since. */
+/* If the worktree has been moved or removed since, its files come back in the current one. */
 static bool read_manifest(struct arena *arena, const struct repo *repo, const char *id,
 			  struct manifest *manifest, struct error *err)
 {
@@ -201,8 +209,7 @@ static bool read_manifest(struct arena *arena, const struct repo *repo, const ch
 	if (!record || !file_read(arena, path_join(arena, folder, "manifest"), 256 * MB, &listing, err))
 		return false;
 	const char *root = json_get_str(record, "root").ptr;
-	const struct repo *then = repo_find(arena, root);
-	bool has_moved = !then || !same(then->root, root) || !same(then->common_dir, repo->common_dir);
+	bool has_moved = !is_worktree(arena, repo, root);
 	for (struct str line; str_next(&listing, '\0', &line) && str_cut(line, " ", &mode, &path);) {
 		const char *inside = has_moved ? path_inside(root, path.ptr) : NULL;
 		vec_push(arena, manifest,

@@ -10,7 +10,7 @@
 struct undo_copy {
 	const char *id;
 	const char *time;
-	const char *root; /* the worktree of the call */
+	const char *root; /* the worktree of the call, or the current one if that is gone */
 	const char *subject; /* the call, with secrets masked */
 	bool before_undo; /* it holds what a restore overwrote */
 	int64_t files, bytes;

@@ -4,7 +4,7 @@
 
 #include "core/config.h"
 
-/* Commented, and without what equals a default. config_parse reads it back to the same config. */
+/* Of a detected config: its components, without what equals a default, and with comments. */
 const char *config_text(struct arena *arena, const struct config *config);
 
 #endif
