@@ -1,7 +1,7 @@
 # The machine and its processes.
 known: |
   top htop btop strace ltrace perf gdb lldb valgrind hyperfine ping traceroute dig nslookup host ss netstat
-  journalctl dmesg screen mount umount apt-cache dpkg-query ldconfig defaults ifconfig nvidia-smi
+  journalctl dmesg screen mount umount apt-cache dpkg-query ldconfig defaults ifconfig nvidia-smi fuser
 
 sets:
   # Names that many unrelated processes share.
@@ -194,12 +194,15 @@ rules:
     tier: IRREVERSIBLE
     match: |
       crontab -r
-      crontab !-l|-e|-T|-V !from=(crontab -l)
+      crontab !- !-l|-e|-T|-n
+      crontab from=(cat) !from=(crontab -l)
+      crontab !from=(crontab -l) text=\n[\s\S]
     why: This replaces or deletes all of the user's scheduled jobs, and cron keeps no copy.
     fix: Add to the jobs that are there
     safe: (crontab -l; echo '0 3 * * * backup') | crontab -
     stops: |
       crontab -r
+      crontab jobs.txt
       echo '0 3 * * * backup' | crontab -
     passes: crontab -u example -l
 
