@@ -194,7 +194,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       crontab -r
-      crontab !- !-l|-e|-T|-n
+      crontab ![-] !-l|-e|-T|-n
       crontab from=(cat) !from=(crontab -l)
       crontab !from=(crontab -l) text=\n[\s\S]
     why: This replaces or deletes all of the user's scheduled jobs, and cron keeps no copy.

@@ -77,6 +77,7 @@ test_case 'the compiler refuses a malformed pattern, and names its line' '
 	refuses "tool wipe||erase" "empty alternative"
 	refuses "tool wipe|--all" "an option among words"
 	refuses "tool --all|wipe" "a word among options"
+	refuses "tool -" "is an operand"
 	refuses "tool text=(" "regular expression is wrong"
 	refuses "tool sql=burns" "unknown harm"
 	refuses "tool from=(ps" "is not closed"

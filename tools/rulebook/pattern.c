@@ -90,6 +90,8 @@ static struct rulebook_term option_term(struct book *book, struct str text)
 		if (**name != '-')
 			book_problem(book, "'%s' is a word among options; give it a pattern of its own",
 				     *name);
+		else if (!(*name)[1])
+			book_problem(book, "a lone '-' is an operand; write it as '[-]'");
 		else if (strlen(*name) > 2 && (*name)[1] != '-')
 			*name = str_format(book->arena, "-%s", *name);
 	}
