@@ -61,7 +61,7 @@ static struct findings select_by_key(struct arena *arena, const struct findings 
 	strings_sort(&keys);
 	struct strings own = keys_of(arena, findings);
 	struct findings selected = { 0 };
-	for (size_t i = 0; i < own.len; i++)
+	for (size_t i = 0; i < own.len && i < findings->len; i++)
 		if (strings_have_sorted(&keys, own.items[i]) == listed)
 			vec_push(arena, &selected, findings->items[i]);
 	return selected;

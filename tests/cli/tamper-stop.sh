@@ -86,6 +86,15 @@ test_case 'committed work and protected files count, new secrets and ignored one
 	never_says .env && never_says new.pem
 '
 
+test_case 'an edit that the person approved is no finding' '
+	project
+	before_write "$PWD/.github/workflows/ci.yml" && refused "rein approve"
+	prompt "$(grep -oE "rein approve [[:alnum:]]+" "$OUT" | head -n 1)"
+	before_write "$PWD/.github/workflows/ci.yml" && let_through
+	edit .github/workflows/ci.yml "on: push" && put .github/workflows/other.yml "on: push"
+	stop && refused other.yml && never_says ci.yml
+'
+
 test_case 'a dirty file is compared with how the person left it' '
 	project
 	put test_a.py "${ADDS[@]}" "x = 1  # noqa"
