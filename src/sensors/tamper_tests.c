@@ -9,7 +9,6 @@
 /* The share of a test's words that must turn up in other tests for it to live on in them. */
 #define CARRIED_SHARE 0.6
 #define MAX_LINES_ABOVE 200
-#define MIN_DUPLICATE_WORDS 8
 #define MAX_COMPARISONS 250000
 
 static size_t indent_at(struct str code, size_t start)
@@ -294,16 +293,8 @@ static void judge_file(struct scan *scan, const struct scan_file *file)
 		bag_add_all(scan->arena, &usage, &words);
 	}
 	bag_sort(&usage);
-	struct bag bodies = { 0 };
-	vec_each(test, &file->tests[AFTER])
-		vec_push(scan->arena, &bodies, (*test)->content_hash);
-	bag_sort(&bodies);
 	struct items gone = { 0 };
 	vec_each(single, &old) {
-		bool was_duplicate = single->words.len >= MIN_DUPLICATE_WORDS &&
-				     bag_count(&bodies, single->test->content_hash);
-		if (was_duplicate)
-			continue;
 		if (old.len * fresh.len <= MAX_COMPARISONS)
 			pair_rewritten(single, &fresh, &usage);
 		if (!single->test->twin && !lives_on(scan, single, &usage, fresh.len > 0))
