@@ -126,6 +126,8 @@ static void judge_removal(struct judge *judge, const struct effect *effect)
 {
 	struct arena *arena = judge->arena;
 	struct location at = location_of(judge->arena, judge->repo, real_path(arena, effect));
+	if (effect->kind == EFFECT_DELETE && !effect->recursive && file_is_real_dir(at.path))
+		return;
 	bool by_git = effect->kind == EFFECT_DISCARD || effect->kind == EFFECT_CLEAN;
 	if (at.zone == ZONE_TEMP && empties_temp_folder(judge, effect))
 		object_outside(judge, effect, effect->pattern ? effect->pattern : at.path);
@@ -151,7 +153,7 @@ static void judge_removal(struct judge *judge, const struct effect *effect)
 	if (in_git_folder && !str_ends(str_of(at.path), ".lock") && judge_protection(judge, at.path) &&
 	    file_is_dir(at.path))
 		judge_raise(judge, IRREVERSIBLE);
-	if (in_git_folder || !exists || (!effect->recursive && file_is_real_dir(at.path)))
+	if (in_git_folder || !exists)
 		return;
 	/* A move within the project loses nothing; one out of it is, for the project, a deletion. */
 	struct effect removal = *effect;
@@ -221,7 +223,9 @@ void judge_file_effect(struct judge *judge, const struct effect *effect)
 		judge_raise(judge, WRITE_SAFE);
 
 	if (effect->elsewhere) {
-		if (destroys)
+		if (destroys ||
+		    (effect->kind == EFFECT_OVERWRITE && effect->path && !location_is_stream(effect->path) &&
+		     location_is_system(judge->arena, effect->path)))
 			judge_elsewhere(judge, effect);
 	} else if (is_vague && !destroys) {
 		if (effect->path &&

@@ -17,6 +17,7 @@
 struct loss {
 	struct strings unsaved; /* from the root */
 	struct strings precious; /* ignored, and made by no build; also nested repositories */
+	struct strings settled; /* the same, but already refused as protected, or approved */
 	size_t entries;
 	bool holds_tracked;
 };
@@ -99,7 +100,7 @@ static bool is_precious(struct judge *judge, const struct inventory_entry *entry
 	if (entry->holding == UNTRACKED)
 		return entry->whole_folder;
 	if (entry->holding != IGNORED || is_output(entry) || is_built_program(path) ||
-	    is_compiled(judge->arena, path) || judge_is_released(judge, path))
+	    is_compiled(judge->arena, path) || protect_is_lifted(judge->request->config, entry->path))
 		return false;
 	return !entry->whole_folder || dir_list(judge->arena, path).len;
 }
@@ -130,16 +131,22 @@ static struct loss count_loss(struct judge *judge, const struct effect *effect,
 		if (!is_taken(judge, effect, inventory, relative, entry))
 			continue;
 		const char *path = path_join(arena, inventory->root, entry->path);
-		if (!spare_clean_files || entry->holding != HELD_BY_GIT)
-			spare_clean_files |= takes_protected(judge, effect, entry, path);
+		bool is_protected = (!spare_clean_files || entry->holding != HELD_BY_GIT) &&
+				    takes_protected(judge, effect, entry, path);
+		spare_clean_files |= is_protected;
 		if (entry->holding == HELD_BY_GIT || effect->kind == EFFECT_MOVE || !file_exists(path) ||
 		    (entry->holding != MODIFIED && disposable_always(entry->path)))
 			continue;
 		if (is_precious(judge, entry, path))
-			strings_add(arena, &loss.precious, entry->path);
+			strings_add(arena,
+				    is_protected || judge_is_released(judge, path) ? &loss.settled
+										   : &loss.precious,
+				    entry->path);
 		else if (entry->holding != IGNORED &&
 			 !(effect->kind == EFFECT_DISCARD && file_is_real_dir(path)))
 			strings_add(arena, &loss.unsaved, entry->path);
+		if (is_protected && entry->holding == IGNORED)
+			judge_raise(judge, IRREVERSIBLE);
 	}
 	return loss;
 }
@@ -193,6 +200,7 @@ static void ask_for_copies(struct judge *judge, const struct effect *effect, con
 	struct strings paths = { 0 };
 	strings_add_all(judge->arena, &paths, &loss->unsaved);
 	strings_add_all(judge->arena, &paths, &loss->precious);
+	strings_add_all(judge->arena, &paths, &loss->settled);
 	/* A folder that holds nothing else is copied as it is, with its modes and its empty folders. */
 	if (effect->kind == EFFECT_DELETE && paths.len && paths.len == loss->entries)
 		paths = strings_of(judge->arena, WORDS(relative));

@@ -1,5 +1,7 @@
 /* Word expansion: braces, tilde, parameters, substitutions and field splitting. Wildcards are only marked. */
+#include <ctype.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 
 #include "base/buf.h"
 #include "shell/machine.h"
@@ -164,8 +166,15 @@ static const char *apply_operation(struct expansion *expansion, const struct par
 		part->operands.len ? expand_to_one(machine, part->operands.items, expansion->place) : "";
 	if (!part->operation.len || names_have(":? ?", part->operation))
 		return value;
-	if (names_have(":- - := =", part->operation))
-		return value && value[0] ? value : value || str_is(part->text, "TMPDIR") ? operand : NULL;
+	/* A variable with a default is a setting, which the agent's shell got from the same place as we did.
+	 */
+	if (names_have(":- - := =", part->operation)) {
+		bool is_setting = !value && !machine->site.remote &&
+				  isupper((unsigned char)part->text.ptr[0]) &&
+				  !variable_find(machine, part->text);
+		value = is_setting ? str_of(getenv(str_dup(machine->arena, part->text))).ptr : value;
+		return value && !value[0] ? operand : value;
+	}
 	return value && names_have("# ## % %%", part->operation)
 		       ? trim(machine, value, part->operation, operand)
 		       : NULL;

@@ -119,6 +119,58 @@ static void handle_download(struct machine *machine, struct run *run)
 			effect_add_for(machine, run, *file, (struct effect){ EFFECT_OVERWRITE });
 }
 
+static void handle_editor(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-c -u --cmd");
+	if (!arguments_have(&arguments, "-R"))
+		add_each(machine, run, arguments.operands, (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_formatter(struct machine *machine, struct run *run)
+{
+	struct arguments arguments =
+		arguments_scan(machine->arena, run->args,
+			       "-c --config --config-path --ignore-path --ignore-pattern --exclude --style");
+	bool writes_by_default = names_have("black isort rustfmt", str_of(run->program)) ||
+				 (same(run->program, "ruff") && strings_have(&arguments.operands, "format"));
+	if (arguments_have(&arguments, "--write --fix -w -i -a -A --autocorrect") ||
+	    (writes_by_default && !arguments_have(&arguments, "--check --check-only --diff")))
+		add_each(machine, run, arguments.operands, (struct effect){ EFFECT_EDIT });
+}
+
+/* What an archive holds is not known, but the folder that it is unpacked into is. */
+static void handle_archiver(struct machine *machine, struct run *run)
+{
+	bool is_tar = same(run->program, "tar");
+	struct arguments arguments = arguments_scan(
+		machine->arena, run->args, is_tar ? "-f -C -T --file --directory --exclude" : "-d -x");
+	bool old_style = is_tar && run->args.len && run->args.items[0][0] != '-';
+	bool unpacks = is_tar ? arguments_have(&arguments, "-x --extract") ||
+					(old_style && strchr(run->args.items[0], 'x'))
+			      : !arguments_have(&arguments, "-l -t -p");
+	const char *dir = arguments_value(&arguments, is_tar ? "-C --directory" : "-d");
+	if (unpacks && dir)
+		effect_add_for(machine, run, dir, (struct effect){ EFFECT_EDIT });
+	if (arguments_have(&arguments, "--remove-files"))
+		add_each(machine, run, words_after(arguments.operands, old_style ? 2 : 0),
+			 (struct effect){ EFFECT_DELETE, .recursive = true });
+}
+
+static void handle_compressor(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-S -T");
+	if (!arguments_have(&arguments, "-c -k -l -t --stdout --keep"))
+		add_each(machine, run, arguments.operands, (struct effect){ EFFECT_MOVE });
+}
+
+static void handle_cmake(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-E");
+	if (names_have("rm remove remove_directory", str_of(arguments_value(&arguments, "-E"))))
+		add_each(machine, run, arguments.operands,
+			 (struct effect){ EFFECT_DELETE, .recursive = true });
+}
+
 void handle_patch(struct machine *machine, struct run *run)
 {
 	if (strings_have(&run->args, "--dry-run") || strings_have(&run->args, "--check"))
@@ -150,6 +202,12 @@ const struct handler file_handlers[] = {
 	{ "tee sponge", handle_tee },
 	{ "dd", handle_dd },
 	{ "sed gsed awk gawk yq sd", handle_stream_editor },
+	{ "ed ex vi vim nvim nano emacs dos2unix unix2dos", handle_editor },
+	{ "prettier eslint biome stylelint black isort ruff gofmt goimports rustfmt rubocop clang-format",
+	  handle_formatter },
+	{ "tar unzip", handle_archiver },
+	{ "gzip bzip2 xz", handle_compressor },
+	{ "cmake", handle_cmake },
 	{ "curl wget", handle_download },
 	{ "patch apply_patch", handle_patch },
 	{ 0 },

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/regex.h"
 #include "shell/machine.h"
 
 enum truth {
@@ -23,6 +24,7 @@ enum test_kind {
 	TEST_NOT,
 	TEST_NAME,
 	TEST_PATH,
+	TEST_REGEX,
 	TEST_TYPE,
 	TEST_EMPTY,
 	TEST_PRUNE,
@@ -35,6 +37,7 @@ struct test {
 	enum test_kind kind;
 	const char *argument;
 	int match_flags;
+	struct regex *regex;
 	struct strings command; /* of an action: what -exec runs */
 	VEC(const struct test *) operands;
 };
@@ -103,6 +106,15 @@ static const struct test *parse_primary(struct finder *finder)
 		test->match_flags = word[1] == 'i' ? FNM_CASEFOLD : 0;
 		if (test->kind == TEST_NAME && !finder->first_name)
 			finder->first_name = test->argument;
+	} else if (same(word, "-regex")) {
+		/* Groups and alternatives are spelt differently in each of find's dialects. */
+		const char *pattern = take(finder);
+		if (value_is_plain(pattern) && !strpbrk(pattern, "(|{"))
+			test->regex = regex_compile(
+				machine->arena, str_format(machine->arena, "\\A(?:%s)\\z", pattern), NULL);
+		test->kind = test->regex ? TEST_REGEX : TEST_UNKNOWN;
+	} else if (same(word, "-size")) {
+		test->kind = names_have("0 0c", str_of(take(finder))) ? TEST_EMPTY : TEST_UNKNOWN;
 	} else if (names_have("-maxdepth -mindepth", name)) {
 		test->kind = TEST_TRUE;
 		str_to_long(str_of(take(finder)),
@@ -183,6 +195,8 @@ static enum truth apply(struct walk *walk, const struct test *test, bool sure)
 		return truth_of(fnmatch(test->argument,
 					test->kind == TEST_NAME ? path_name(walk->shown) : walk->shown,
 					test->match_flags) == 0);
+	case TEST_REGEX:
+		return truth_of(regex_test(test->regex, str_of(walk->shown)));
 	case TEST_TYPE:
 		return truth_of(strchr(test->argument, walk->type));
 	case TEST_EMPTY:

@@ -228,11 +228,27 @@ static void handle_concurrently(struct machine *machine, struct run *run)
 		evaluate_in_child(machine, run, *line, (struct strings){ 0 });
 }
 
+/* Keys sent to a pane may be prose for another program, so they count only if they parse. */
+static void handle_tmux(struct machine *machine, struct run *run)
+{
+	struct strings words =
+		arguments_scan(machine->arena, run->args, "-t -s -n -c -x -y -e -L -S").operands;
+	if (words.len < 2 || !names_have("send-keys send new new-session new-window neww split-window splitw",
+					 str_of(words.items[0])))
+		return;
+	words = words_after(words, 1);
+	words.len -= names_have("Enter C-m", str_of(words.items[words.len - 1]));
+	const char *line = strings_join(machine->arena, &words, " ");
+	if (shell_parse(machine->arena, str_of(line)).body)
+		evaluate_in_child(machine, run, line, (struct strings){ 0 });
+}
+
 const struct handler interpreter_handlers[] = {
-	{ "sh bash zsh dash ksh ash", handle_shell },
+	{ "sh bash zsh dash ksh ash fish", handle_shell },
 	{ "source .", handle_source },
 	{ "python pypy pypy3 node nodejs bun tsx ts-node deno ruby perl", handle_interpreter },
 	{ "php", handle_php },
+	{ "tmux", handle_tmux },
 	{ "concurrently", handle_concurrently },
 	{ 0 },
 };

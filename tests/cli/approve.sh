@@ -58,6 +58,9 @@ test_case 'a protected path stays open for that session only' '
 	before_write eslint.config.js && silent
 	before_shell "sed -i s/a/b/ eslint.config.js" && silent
 	before_write .harness/config.yaml && refused protected
+	before_shell "echo A=1 >> .env" && prompt "rein approve $(refusal_id)"
+	before_shell "echo A=2 > .env" && silent
+	exits 0 rein undo --list && says .env
 	SESSION=two before_shell "sed -i s/a/b/ eslint.config.js" && refused protected
 '
 
