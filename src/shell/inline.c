@@ -2,7 +2,7 @@
 #include "shell/inline_scanner.h"
 
 #define MAX_DEPTH 200
-#define RATION_FACTOR 16
+#define RATION_FACTOR 4
 #define RATION_EXTRA ((size_t)256 << 10)
 
 const struct token *scanner_peek(const struct scanner *s, size_t ahead)
@@ -71,6 +71,19 @@ struct variable *scanner_variable(struct scanner *s, struct str name)
 	struct variable *variable = arena_new(s->pool->arena, struct variable);
 	*variable = (struct variable){ .next = *bucket, .name = name };
 	return *bucket = variable;
+}
+
+void scanner_set_local(struct scanner *s, struct str name, const struct value *value)
+{
+	struct variable *variable = scanner_variable(s, name);
+	vec_push(s->pool->arena, &s->locals, (struct shadow){ variable, variable->value });
+	variable->value = value;
+}
+
+void shadow_lift(struct shadow shadow)
+{
+	if (shadow.variable)
+		shadow.variable->value = shadow.before;
 }
 
 struct inline_acts inline_scan(struct arena *arena, enum inline_language language, struct str code)

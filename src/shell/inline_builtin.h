@@ -65,9 +65,9 @@ builtin_run act_like; /* as the command `text` would on the two first arguments 
 /* Puts `values` in for each %s or {} of `template`. */
 const struct value *builtin_fill(struct scanner *s, const struct value *template, const struct items *values);
 
-builtin_run give_first, give_text, give_module, give_environment, give_shift;
+builtin_run give_first, give_list, give_text, give_module, give_environment, give_shift;
 builtin_run give_literal, give_expansion; /* of `text` */
-builtin_run give_joined, give_folder, give_base, give_sibling, give_home_expanded;
+builtin_run give_joined, give_folder, give_base, give_sibling, give_home_expanded, give_variables_expanded;
 builtin_run give_glob, give_listing, give_walk; /* a listing is of the pattern `text` */
 builtin_run give_formatted, give_split, give_glued, give_quoted;
 builtin_run give_each, give_mapped, give_filtered, give_pushed, give_numbered;

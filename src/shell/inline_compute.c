@@ -14,10 +14,25 @@ static const struct value *typed(struct scanner *s, const struct call *call, con
 	return value_path(s->pool, value, call->builtin->variant & GIVES_PATH);
 }
 
+/* Adds the text from `start` to `end`, and then `more`. */
+static const struct value *append(struct scanner *s, const struct value *value, const char *start,
+				  const char *end, const struct value *more)
+{
+	const struct value *text =
+		value_piece(s->pool, PIECE_LITERAL, (struct str){ start, (size_t)(end - start) });
+	return value_concat(s->pool, value_concat(s->pool, value, text), more);
+}
+
 const struct value *give_first(struct scanner *s, const struct call *call)
 {
 	(void)s;
 	return argument(call, 0);
+}
+
+const struct value *give_list(struct scanner *s, const struct call *call)
+{
+	const struct value *list = argument(call, 0);
+	return list->choices.len ? &value_unknown : value_list_of(s->pool, value_element(s->pool, list));
 }
 
 const struct value *give_text(struct scanner *s, const struct call *call)
@@ -92,6 +107,23 @@ const struct value *give_home_expanded(struct scanner *s, const struct call *cal
 	return base ? value_join(s->pool, base, path, true) : path;
 }
 
+const struct value *give_variables_expanded(struct scanner *s, const struct call *call)
+{
+	const char *text = value_constant(s->pool, argument(call, 0));
+	if (!text)
+		return &value_unknown;
+	const struct value *result = value_literal(s->pool, ""), *environment = value_symbol(s->pool, "ENV");
+	for (const char *dollar; (dollar = strchr(text, '$'));) {
+		bool has_braces = dollar[1] == '{';
+		struct str name = { dollar + 1 + has_braces, 0 };
+		while (isalnum((unsigned char)name.ptr[name.len]) || name.ptr[name.len] == '_')
+			name.len++;
+		result = append(s, result, text, dollar, scan_member(s, environment, name));
+		text = name.ptr + name.len + (has_braces && name.ptr[name.len] == '}');
+	}
+	return value_concat(s->pool, result, value_literal(s->pool, text));
+}
+
 const struct value *give_glob(struct scanner *s, const struct call *call)
 {
 	const struct value *pattern = value_element(s->pool, argument(call, 0));
@@ -158,11 +190,8 @@ static const struct value *fill(struct scanner *s, const struct value *template,
 		struct str key = has_braces && length > 2
 					 ? (struct str){ text + 1, length - 2 }
 					 : str_of(str_format(s->pool->arena, "%zu", position++));
-		result = value_concat(
-			s->pool, result,
-			value_piece(s->pool, PIECE_LITERAL, (struct str){ rest, (size_t)(text - rest) }));
-		result = value_concat(s->pool, result,
-				      scan_index(s, list, value_piece(s->pool, PIECE_LITERAL, key)));
+		result = append(s, result, rest, text,
+				scan_index(s, list, value_piece(s->pool, PIECE_LITERAL, key)));
 		rest = text + length;
 	}
 	return value_path(s->pool, value_concat(s->pool, result, value_literal(s->pool, rest)), false);
@@ -254,12 +283,12 @@ const struct value *give_filtered(struct scanner *s, const struct call *call)
 	if (!test || !list->list || test->parameters.end != test->parameters.at + 1)
 		return list;
 	struct variable *parameter = scanner_variable(s, s->tokens.items[test->parameters.at].text);
-	struct narrowing outer = { parameter, parameter->value };
+	struct shadow outer = { parameter, parameter->value };
 	parameter->value = value_element(s->pool, list);
-	struct narrowing narrowing = scan_narrow(s, test->body);
+	struct shadow narrowing = scan_narrow(s, test->body);
 	list = value_list_of(s->pool, parameter->value);
-	narrowing_undo(narrowing);
-	narrowing_undo(outer);
+	shadow_lift(narrowing);
+	shadow_lift(outer);
 	return list;
 }
 

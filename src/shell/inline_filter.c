@@ -66,9 +66,9 @@ static const struct value *reshape(struct pool *pool, const struct value *stem, 
 	return shape == SHAPE_NAME ? named : value_concat(pool, named, star);
 }
 
-struct narrowing scan_narrow(struct scanner *s, struct range condition)
+struct shadow scan_narrow(struct scanner *s, struct range condition)
 {
-	struct narrowing none = { 0 };
+	struct shadow none = { 0 };
 	if (condition.at >= condition.end || s->tokens.items[condition.at].kind != TOKEN_NAME)
 		return none;
 	struct variable *variable = scanner_variable(s, s->tokens.items[condition.at++].text);
@@ -78,22 +78,21 @@ struct narrowing scan_narrow(struct scanner *s, struct range condition)
 	const struct value *stem = value_without_suffix(s->pool, variable->value, "*");
 	if (!stem)
 		return none;
-	/* startswith on a whole path says nothing about the name. */
-	if (test->shape == SHAPE_START && !test->tokens[2] && !same(value_constant(s->pool, stem), ""))
+	/* What follows ** may be at any depth. */
+	if (value_without_suffix(s->pool, stem, "*"))
+		stem = value_concat(s->pool, variable->value, value_literal(s->pool, "/"));
+	/* The start of a name can be put in only where the star is all of the name. */
+	bool is_whole_name = same(value_constant(s->pool, stem), "") ||
+			     (test->tokens[2] && value_without_suffix(s->pool, stem, "/"));
+	if ((test->shape == SHAPE_START || test->shape == SHAPE_NAME) && !is_whole_name)
 		return none;
 
 	struct items texts = { 0 };
 	value_flatten(s->pool, value_list(s->pool, scan_items(s, condition, false)), &texts);
-	struct narrowing narrowing = { variable, variable->value };
+	struct shadow narrowing = { variable, variable->value };
 	variable->value =
 		reshape(s->pool, stem, test->shape, value_element(s->pool, value_list(s->pool, texts)));
 	return narrowing;
-}
-
-void narrowing_undo(struct narrowing narrowing)
-{
-	if (narrowing.variable)
-		narrowing.variable->value = narrowing.before;
 }
 
 static bool split_python(struct scanner *s, struct range *condition, struct range *body)
@@ -141,11 +140,11 @@ void scan_if(struct scanner *s)
 	size_t conjunction = scanner_find(s, condition, "or || ?") == condition.end
 				     ? scanner_find(s, condition, "and &&")
 				     : condition.end;
-	struct narrowing narrowing = scan_narrow(s, (struct range){ condition.at, conjunction });
+	struct shadow narrowing = scan_narrow(s, (struct range){ condition.at, conjunction });
 	if (!narrowing.variable)
 		return;
 	scan_items(s, (struct range){ conjunction + 1, condition.end }, false);
 	scan_items(s, body, false);
-	narrowing_undo(narrowing);
+	shadow_lift(narrowing);
 	s->in.at = body.end;
 }

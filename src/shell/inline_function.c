@@ -1,6 +1,8 @@
 /* The functions, lambdas and blocks that a script defines. */
 #include "shell/inline_scanner.h"
 
+#define RERUN_COST 8 /* for each token */
+
 static const struct value *define(struct scanner *s, struct range parameters, struct range body)
 {
 	struct value *value = arena_new(s->pool->arena, struct value);
@@ -130,18 +132,6 @@ const struct value *scan_block(struct scanner *s)
 	return define(s, parameters, body);
 }
 
-struct saved {
-	struct narrowing *items;
-	size_t len, cap;
-};
-
-static void set_for_now(struct scanner *s, struct saved *saved, struct str name, const struct value *value)
-{
-	struct variable *variable = scanner_variable(s, name);
-	vec_push(s->pool->arena, saved, (struct narrowing){ variable, variable->value });
-	variable->value = value;
-}
-
 /* The argument of that name, else the one at that position, else NULL. */
 static const struct value *argument_for(struct scanner *s, const struct items *arguments, struct str name,
 					size_t position)
@@ -165,11 +155,11 @@ static const struct value *remaining(struct scanner *s, const struct items *argu
 }
 
 static void bind_parameter(struct scanner *s, struct range parameter, const struct items *arguments,
-			   size_t position, struct saved *saved)
+			   size_t position)
 {
 	const struct token *first = &s->tokens.items[parameter.at];
 	if (token_is(first, "* ...")) {
-		set_for_now(s, saved, first[1].text, remaining(s, arguments, position));
+		scanner_set_local(s, first[1].text, remaining(s, arguments, position));
 		return;
 	}
 	const struct value *value = argument_for(s, arguments, first->text, position);
@@ -179,23 +169,22 @@ static void bind_parameter(struct scanner *s, struct range parameter, const stru
 		value = defaults.len ? defaults.items[0].value : NULL;
 	}
 	if (first->kind == TOKEN_NAME)
-		set_for_now(s, saved, first->text, value ? value : &value_unknown);
+		scanner_set_local(s, first->text, value ? value : &value_unknown);
 	else
 		scan_bind(s, parameter, value ? value : &value_unknown);
 }
 
-static void bind_parameters(struct scanner *s, struct range parameters, const struct items *arguments,
-			    struct saved *saved)
+static void bind_parameters(struct scanner *s, struct range parameters, const struct items *arguments)
 {
 	if (s->language == INLINE_PERL)
-		set_for_now(s, saved, str_of("@_"), remaining(s, arguments, 0));
+		scanner_set_local(s, str_of("@_"), remaining(s, arguments, 0));
 	if (s->language == INLINE_RUBY && parameters.at == parameters.end && arguments->len) {
-		set_for_now(s, saved, str_of("_1"), arguments->items[0].value);
-		set_for_now(s, saved, str_of("it"), arguments->items[0].value);
+		scanner_set_local(s, str_of("_1"), arguments->items[0].value);
+		scanner_set_local(s, str_of("it"), arguments->items[0].value);
 	}
 	for (size_t position = 0, end; parameters.at < parameters.end; parameters.at = end + 1) {
 		end = scanner_find(s, parameters, ",");
-		bind_parameter(s, (struct range){ parameters.at, end }, arguments, position++, saved);
+		bind_parameter(s, (struct range){ parameters.at, end }, arguments, position++);
 	}
 }
 
@@ -207,20 +196,20 @@ static size_t length_of(struct range range)
 const struct value *function_run(struct scanner *s, struct function *function, const struct items *arguments)
 {
 	size_t size = length_of(function->parameters) + length_of(function->body);
-	if (function->is_running || !pool_spend(s->pool, size))
+	if (function->is_running || !pool_spend(s->pool, function->has_run ? size * RERUN_COST : size))
 		return &value_unknown;
 	function->has_run = function->is_running = true;
 	const struct value *outer = s->returned;
-	struct saved saved = { 0 };
+	size_t outer_locals = s->locals.len;
 	s->returned = NULL;
-	bind_parameters(s, function->parameters, arguments, &saved);
+	bind_parameters(s, function->parameters, arguments);
 
 	struct items values = scan_items(s, function->body, false);
 	const struct value *result = s->returned  ? s->returned
 				     : values.len ? values.items[values.len - 1].value
 						  : &value_unknown;
-	while (saved.len)
-		narrowing_undo(saved.items[--saved.len]);
+	while (s->locals.len > outer_locals)
+		shadow_lift(s->locals.items[--s->locals.len]);
 	s->returned = outer;
 	function->is_running = false;
 	return result;

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #define MAX_HOLE_DEPTH 32
+#define MAX_NAME 256
 
 bool token_is(const struct token *token, const char *texts)
 {
@@ -48,12 +49,13 @@ void lexer_close(struct lexer *lexer, size_t count)
 
 size_t lexer_name_length(const struct lexer *lexer, size_t offset)
 {
-	for (size_t length = 0;; length++) {
+	for (size_t length = 0; length < MAX_NAME; length++) {
 		unsigned char c = (unsigned char)lexer_at(lexer, offset + length);
 		if (!isalnum(c) && c != '_' && c < 0x80 &&
 		    !(c == '$' && lexer->language == INLINE_JAVASCRIPT))
 			return length;
 	}
+	return MAX_NAME;
 }
 
 static const struct token *last_token(const struct lexer *lexer)
@@ -163,7 +165,7 @@ static size_t variable_length(const struct lexer *lexer)
 	size_t prefix = next == '#' || next == '@' ? 2 : 1, name = lexer_name_length(lexer, prefix);
 	if (name)
 		return prefix + name;
-	return sigil == '$' && ispunct((unsigned char)next) && next != '{' ? 2 : 0;
+	return sigil == '$' && ispunct((unsigned char)next) && !strchr("{()", next) ? 2 : 0;
 }
 
 static bool lex_name(struct lexer *lexer)

@@ -7,8 +7,12 @@
 #define MAX_SYMBOL 64
 
 /* Words that end an expression, or the arguments of a call without brackets. */
-#define STOPPERS \
-	"if elif else elsif unless while until for foreach do end then and or in of as is import from return"
+static const char *const stoppers[] = {
+	[INLINE_PYTHON] = "if elif else for and or in as is import from return",
+	[INLINE_JAVASCRIPT] = "if else for while in return",
+	[INLINE_RUBY] = "if elsif else unless while until for do end then and or in return",
+	[INLINE_PERL] = "if elsif else unless while until for foreach and or return",
+};
 
 static bool has_bare_calls(const struct scanner *s)
 {
@@ -128,7 +132,7 @@ static bool sees_bare_argument(const struct scanner *s)
 {
 	const struct token *next = scanner_peek(s, 0);
 	if (next->kind == TOKEN_NAME)
-		return !token_is(next, STOPPERS);
+		return !token_is(next, stoppers[s->language]);
 	return next->kind == TOKEN_QUOTE || next->kind == TOKEN_NUMBER ||
 	       (next->after_blank && token_is(next, "[ *") && !scanner_peek(s, 1)->after_blank);
 }
@@ -317,9 +321,7 @@ const struct value *scan_operand(struct scanner *s)
 	const struct value *value = scan_function(s);
 	if (value)
 		return value;
-	bool is_stopper = token_is(token, STOPPERS) &&
-			  !(s->language == INLINE_JAVASCRIPT && token_is(token, "import from end"));
-	if (token->kind == TOKEN_NAME && !is_stopper)
+	if (token->kind == TOKEN_NAME && !token_is(token, stoppers[s->language]))
 		value = read_name(s);
 	else if (token->kind == TOKEN_OPEN)
 		value = read_brackets(s);

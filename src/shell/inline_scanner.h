@@ -24,6 +24,12 @@ struct variable {
 	const struct value *value; /* NULL while it is unbound */
 };
 
+/* What a variable held before it was changed for a while. */
+struct shadow {
+	struct variable *variable; /* NULL if nothing was changed */
+	const struct value *before;
+};
+
 struct scanner {
 	struct pool pool[1];
 	enum inline_language language;
@@ -34,6 +40,7 @@ struct scanner {
 	size_t bucket_count;
 	VEC(struct function *) functions;
 	struct strings open_modules; /* from these, everything was imported */
+	VEC(struct shadow) locals; /* of the functions that are running */
 	const struct value *returned;
 	struct inline_acts acts;
 };
@@ -58,6 +65,10 @@ struct str scanner_since(const struct scanner *s, size_t first);
 bool scanner_descend(struct scanner *s);
 
 struct variable *scanner_variable(struct scanner *s, struct str name);
+
+/* Sets a variable until the function that is running returns. */
+void scanner_set_local(struct scanner *s, struct str name, const struct value *value);
+void shadow_lift(struct shadow shadow);
 
 /* inline_statement.c */
 
@@ -86,14 +97,8 @@ const struct value *function_run(struct scanner *s, struct function *function, c
 
 /* inline_filter.c */
 
-/* If `condition` tests a file name, as in `f.endswith(".log")`, narrows the variable. Else `variable` is
- * NULL. */
-struct narrowing {
-	struct variable *variable;
-	const struct value *before;
-};
-struct narrowing scan_narrow(struct scanner *s, struct range condition);
-void narrowing_undo(struct narrowing narrowing);
+/* If `condition` tests a file name, as `f.endswith(".log")` does, narrows the variable. */
+struct shadow scan_narrow(struct scanner *s, struct range condition);
 
 /* After `if`: reads the whole statement if its condition narrows something. */
 void scan_if(struct scanner *s);

@@ -1,13 +1,23 @@
 /* Statements, arguments, loops and patterns. */
 #include "shell/inline_scanner.h"
 
-/* Words and signs that say nothing about the value after them. */
-#define FILLERS \
-	"if elif elsif else unless while until then do end try except finally with async begin rescue ensure export default assert"
+#define DECLARERS "const let var my our"
+
+/* Keywords that say nothing about the value after them. */
+static const char *const fillers[] = {
+	[INLINE_PYTHON] = "elif else while try except finally with async assert",
+	[INLINE_JAVASCRIPT] = "else while do try finally export default",
+	[INLINE_RUBY] = "elsif else unless while until then do end begin rescue ensure",
+	[INLINE_PERL] = "elsif else unless while until do",
+};
 
 static void bind_name(struct scanner *s, const struct token *name, const struct value *value)
 {
-	if (name->kind == TOKEN_NAME)
+	if (name->kind != TOKEN_NAME)
+		return;
+	if (s->language == INLINE_PYTHON || (name > s->tokens.items && token_is(name - 1, DECLARERS)))
+		scanner_set_local(s, name->text, value);
+	else
 		scanner_variable(s, name->text)->value = value;
 }
 
@@ -36,7 +46,7 @@ static void bind_positions(struct scanner *s, struct range targets, const struct
 
 void scan_bind(struct scanner *s, struct range pattern, const struct value *value)
 {
-	while (pattern.at < pattern.end && token_is(&s->tokens.items[pattern.at], "const let var my our"))
+	while (pattern.at < pattern.end && token_is(&s->tokens.items[pattern.at], DECLARERS))
 		pattern.at++;
 	if (pattern.at >= pattern.end || !scanner_descend(s))
 		return;
@@ -80,7 +90,8 @@ static void read_perl_loop(struct scanner *s)
 /* `a, b in LIST`, up to the end of the list. */
 static void read_iteration(struct scanner *s)
 {
-	struct range pattern = { s->in.at, scanner_find(s, s->in, "in of") };
+	struct range pattern = { s->in.at,
+				 scanner_find(s, s->in, s->language == INLINE_JAVASCRIPT ? "in of" : "in") };
 	if (pattern.end == s->in.end || !token_is(&s->tokens.items[pattern.end], "in of"))
 		return;
 	s->in.at = pattern.end + 1;
@@ -110,13 +121,13 @@ static void read_loop(struct scanner *s)
 static const struct value *read_trailing_loops(struct scanner *s, size_t loop)
 {
 	struct range body = { s->in.at, loop };
-	struct narrowing narrowing = { 0 };
+	struct shadow narrowing = { 0 };
 	for (s->in.at = loop; scanner_take(s, "for foreach");)
 		read_loop(s);
 	if (scanner_take(s, "if"))
 		narrowing = scan_narrow(s, s->in);
 	struct items items = scan_items(s, body, false);
-	narrowing_undo(narrowing);
+	shadow_lift(narrowing);
 	if (narrowing.variable)
 		s->in.at = s->in.end;
 	return items.len == 1 ? items.items[0].value : &value_unknown;
@@ -139,7 +150,8 @@ static bool read_multiple_assignment(struct scanner *s)
 static bool read_annotated(struct scanner *s)
 {
 	const struct token *name = scanner_peek(s, 0);
-	if (name->kind != TOKEN_NAME || !token_is(scanner_peek(s, 1), ":") || token_is(name, FILLERS))
+	if (name->kind != TOKEN_NAME || !token_is(scanner_peek(s, 1), ":") ||
+	    token_is(name, fillers[INLINE_PYTHON]))
 		return false;
 	size_t sign = scanner_find(s, s->in, "=");
 	if (sign == s->in.end || !token_is(&s->tokens.items[sign], "="))
@@ -184,7 +196,7 @@ static bool read_statement(struct scanner *s)
 		s->returned = scan_expression(s);
 	} else if (scanner_take(s, "if")) {
 		scan_if(s);
-	} else if (!scanner_take(s, FILLERS) && !scan_import(s)) {
+	} else if (!scanner_take(s, fillers[s->language]) && !scan_import(s)) {
 		return starts_statement(s) && s->language != INLINE_JAVASCRIPT &&
 		       (read_multiple_assignment(s) || (s->language == INLINE_PYTHON && read_annotated(s)));
 	}

@@ -3,6 +3,7 @@
 #include "base/buf.h"
 
 #define MAX_PIECES 128
+#define MAX_COMBINATIONS 256
 #define MAX_LIST_DEPTH 8
 
 static struct piece unknown_piece = { PIECE_EXPANSION, { "UNKNOWN", sizeof "UNKNOWN" - 1 } };
@@ -88,7 +89,7 @@ const struct value *value_path(struct pool *pool, const struct value *value, boo
 /* Each spelling costs work, and the longest are given up. */
 static void add_choice(struct pool *pool, struct value *value, struct spelling spelling)
 {
-	pool_spend(pool, spelling.len + 1);
+	pool_spend(pool, spelling.len + 2);
 	vec_push(pool->arena, &value->choices, spelling.len > MAX_PIECES ? unknown_spelling : spelling);
 }
 
@@ -108,6 +109,9 @@ static bool is_absolute(const struct spelling *spelling)
 static const struct value *combine(struct pool *pool, const struct value *left, const char *separator,
 				   const struct value *right, bool restarts)
 {
+	size_t firsts = left->choices.len, seconds = right->choices.len;
+	if (firsts > 1 && seconds > 1 && firsts * seconds > MAX_COMBINATIONS)
+		return &value_unknown;
 	struct value result = { .is_path = left->is_path || right->is_path };
 	vec_each(first, &value_text(left)->choices) {
 		vec_each(second, &value_text(right)->choices) {
@@ -151,6 +155,8 @@ const struct value *value_either(struct pool *pool, const struct value *left, co
 		return left->kind == VALUE_LIST ? left : right;
 	if (value_text(left) == value_text(right))
 		return value_text(left);
+	if (left->choices.len + right->choices.len > MAX_COMBINATIONS)
+		return &value_unknown;
 	struct value result = { 0 };
 	add_choices(pool, &result, left);
 	add_choices(pool, &result, right);
@@ -211,6 +217,8 @@ static struct spelling folder_of(struct pool *pool, const struct spelling *path)
 	struct spelling folder = { 0 }, base = { 0 }, above = { 0 };
 	if (split(pool, path, &folder, &base) && is_plain_name(&base))
 		return folder;
+	if (path->len && str_equal(path->items[path->len - 1].text, unknown_piece.text))
+		return unknown_spelling;
 	add_pieces(pool, &above, path, 0, path->len);
 	add_piece(pool, &above, PIECE_LITERAL, str_of(path->len ? "/.." : "."));
 	return above;

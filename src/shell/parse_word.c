@@ -206,6 +206,28 @@ static bool is_plain(char c)
 	       (unsigned char)c >= 0x80;
 }
 
+/* Bash counts the parentheses within ${...} too when it looks for the one that closes a group. */
+static void refuse_unbalanced(struct parser *p, const char *start)
+{
+	if (!str_starts((struct str){ start, (size_t)(p->in.at - start) }, "${"))
+		return;
+	int open = 0;
+	for (const char *c = start; c < p->in.at && open >= 0; c++)
+		open += (*c == '(') - (*c == ')');
+	if (open)
+		parser_fail_at(p, start, "the end of a bracket is unclear");
+}
+
+static bool ends_text(enum context context, char c, size_t brackets)
+{
+	if (c == '}' && context == IN_PARAMETER_SUBSCRIPT)
+		return true;
+	/* With extended globs off, bash may take the next line for a command. */
+	if (c == '\n' && context == IN_WORD)
+		return true;
+	return !brackets && is_among(c, rules_of[context].enders);
+}
+
 void parse_into(struct parser *p, struct draft *draft, enum context context)
 {
 	const struct rules *rules = &rules_of[context];
@@ -213,7 +235,10 @@ void parse_into(struct parser *p, struct draft *draft, enum context context)
 	size_t brackets = 0;
 	char previous = '\0';
 	for (char c; (c = parser_peek(p));) {
+		const char *run = p->in.at;
 		if (read_special(p, draft, context, c)) {
+			if (rules->opener == '(' && (brackets || context == IN_ARITHMETIC))
+				refuse_unbalanced(p, run);
 			/* $*( and its like start an extended glob too. */
 			previous = c == '$' ? p->in.at[-1] : '\0';
 			continue;
@@ -222,10 +247,9 @@ void parse_into(struct parser *p, struct draft *draft, enum context context)
 			brackets++;
 		else if (c == rules->closer && brackets)
 			brackets--;
-		else if ((!brackets && is_among(c, rules->enders)) ||
-			 (c == '}' && context == IN_PARAMETER_SUBSCRIPT))
+		else if (ends_text(context, c, brackets))
 			break;
-		const char *run = p->in.at++;
+		p->in.at++;
 		while (p->in.at < p->in.end && is_plain(*p->in.at))
 			p->in.at++;
 		previous = p->in.at[-1];

@@ -1,4 +1,9 @@
-/* Any bytes give either a problem or a whole tree, all of whose text can be read. */
+/*
+ * Any bytes give either a problem or a whole tree, all of whose text can be read.
+ *
+ *   CC=clang cmake -B build/fuzz -DREIN_FUZZ=ON -DREIN_SANITIZE=ON && cmake --build build/fuzz
+ *   build/fuzz/fuzz-shell_parse -max_total_time=60
+ */
 #include <assert.h>
 #include <stdint.h>
 

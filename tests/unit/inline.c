@@ -77,7 +77,8 @@ TEST(python_values_are_followed)
 		{ "shutil.rmtree(os.path.expanduser('~/p')); shutil.rmtree('~')",
 		  "tree \"$HOME\"'/p'; tree '~'" },
 		{ "shutil.rmtree(os.path.join('a', '/b'))", "tree '/b'" },
-		{ "shutil.rmtree(Path.cwd().parent)", "tree './..'" },
+		{ "shutil.rmtree(Path.cwd().parent); shutil.rmtree(Path(x).parent)",
+		  "tree './..'; tree \"$UNKNOWN\"" },
 		{ "shutil.rmtree(os.environ['D']); os.remove(os.getenv('F', 'f'))",
 		  "tree \"$D\"; file \"$F\"; file 'f'" },
 		{ "with tempfile.TemporaryDirectory() as d:\n    open(f'{d}/a', 'w')",
@@ -96,6 +97,9 @@ TEST(python_values_are_followed)
 		  "shell a x; shell b z" },
 		{ "p = 'src'\ndef clean(p):\n    shutil.rmtree(p)\nos.remove(p)",
 		  "file 'src'; tree \"$UNKNOWN\"" },
+		{ "p = 'a'\ndef f():\n    p = 'b'\nf()\nos.remove(p)", "file 'a'" },
+		{ "of = end = 'a'\nopen(of, 'w'); os.remove(end)", "write 'a'; file 'a'" },
+		{ "os.remove(os.path.expandvars('$HOME/${A}b'))", "file \"$HOME\"'/'\"$A\"'b'" },
 		{ "def f():\n    f()\n    return 'a'\nos.remove(f())", "file 'a'" },
 	};
 	check(INLINE_PYTHON, examples, COUNT_OF(examples));
@@ -112,6 +116,9 @@ TEST(python_loops_stand_for_their_items)
 		  "file 'a/'*; file 'b/'*" },
 		{ "[os.remove(f) for f in os.listdir() if f.endswith('.o')]", "file *'.o'" },
 		{ "for f in [x for x in glob.glob('*.o')]: os.remove(f)", "file *.o" },
+		{ "for r, _, _ in os.walk('a'):\n  if r.endswith('.d'): shutil.rmtree(r)",
+		  "tree 'a/'**'/'*'.d'" },
+		{ "for p in Path().glob('a*'):\n  if p.name == 'ab': p.unlink()", "file './a'*" },
 		{ "list(map(os.remove, ('a', 'b')))", "file 'a'; file 'b'" },
 		{ "for r, ds, fs in os.walk('.'):\n  for d in ds:\n    if d == 'c':\n"
 		  "      shutil.rmtree(os.path.join(r, d))",
@@ -178,6 +185,8 @@ TEST(javascript_calls_are_found)
 		  "file 'a'; file 'b'" },
 		{ "x = a / 2; fs.unlinkSync('a'); y = b / 3; /['/]/.test(s); fs.unlinkSync('b')",
 		  "file 'a'; file 'b'" },
+		{ "fs.unlinkSync('a.js'.slice(0, 1)); process.argv.slice(1).map(f => fs.unlinkSync(f))",
+		  "file \"$UNKNOWN\"; file \"$@\"" },
 		{ "class A { m() { if (x) { return { k: fs.unlinkSync('a') } } } }", "file 'a'" },
 	};
 	check(INLINE_JAVASCRIPT, examples, COUNT_OF(examples));
@@ -254,6 +263,7 @@ TEST(perl_calls_are_found)
 		{ "sub del { my ($p) = @_; unlink $p } sub mv2 { my $p = shift; "
 		  "rename $p, shift } del('a'); mv2('b', 'c')",
 		  "file 'a'; move 'b' 'c'" },
+		{ "sub f ($) { 1 } unlink 'a'", "file 'a'" },
 		{ "unlink $ARGV[0]; unlink @ARGV; chomp; unlink",
 		  "file \"$1\"; file \"$@\"; file \"$UNKNOWN\"" },
 		{ "$n = $#a / 2; s/'//g; if (-s $f) { unlink 'a' } $h{s} = $y / 2; unlink 'b'",
@@ -301,9 +311,15 @@ TEST(a_long_script_is_read_to_its_end)
 	assert_string_equal(describe(INLINE_PYTHON, code), "file 'a'");
 }
 
+TEST(a_value_with_too_many_choices_spoils_no_other)
+{
+	const char *code = repeat("a = 'x' or 'y'\n", "a = a + a\n", 100, "os.remove(a); os.remove('b')");
+	assert_string_equal(describe(INLINE_PYTHON, code), "file \"$UNKNOWN\"; file 'b'");
+}
+
 TEST(too_much_work_is_reported_as_an_unknown_command)
 {
-	const char *doubling = repeat("a = 'x' or 'y'\n", "a = a + a\n", 100, "");
+	const char *doubling = repeat("a = ['x']\n", "a = a + a\n", 100, "");
 	assert_string_equal(describe(INLINE_PYTHON, doubling), "shell $UNKNOWN");
 	assert_string_equal(describe(INLINE_JAVASCRIPT, repeat("", "(", 50000, "")), "shell $UNKNOWN");
 }
@@ -355,5 +371,6 @@ RUN_TESTS(CASE(python_calls_are_found), CASE(python_values_are_followed),
 	  CASE(javascript_calls_are_found), CASE(javascript_text_is_not_code), CASE(ruby_calls_are_found),
 	  CASE(ruby_text_is_not_code), CASE(perl_calls_are_found), CASE(perl_text_is_not_code),
 	  CASE(an_act_names_its_call), CASE(a_long_script_is_read_to_its_end),
+	  CASE(a_value_with_too_many_choices_spoils_no_other),
 	  CASE(too_much_work_is_reported_as_an_unknown_command),
 	  CASE(every_operand_of_random_code_is_one_word))

@@ -260,6 +260,8 @@ TEST(what_is_not_understood_is_a_problem_with_a_line)
 		{ "a >&'$(x)'", 1, "a quoted substitution" },
 		{ "v=([\\`x\\`]=1)", 1, "a quoted substitution" },
 		{ "v=1 >f a[ ; x ; ]", 1, "the end of a subscript" },
+		{ "((x; ${v:-(}))", 1, "the end of a bracket" },
+		{ "v=(*(\nx\n))", 1, "a bracket is never closed" },
 		{ "a <<$(b)\n$(b)", 1, "the delimiter" },
 		{ "a $(b <<E) '\nE\n'\nx", 1, "a here-document is not closed" },
 	};
