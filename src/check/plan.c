@@ -18,6 +18,7 @@ struct planner {
 	const struct config *config;
 	const struct check_request *request;
 	struct strings files; /* what may fill a placeholder */
+	struct strings idle; /* the commands for which there was none */
 	struct check_report *report;
 };
 
@@ -136,15 +137,21 @@ static const char *rerun_line(const struct planner *planner, const struct check 
 	return buf_cstr(&line);
 }
 
+static const char *label_of(const struct planner *planner, const struct component *component,
+			    const struct command *command)
+{
+	return planner->config->components.len > 1
+		       ? str_format(planner->arena, "%s/%s", component->name, command->name)
+		       : command->name;
+}
+
 static void add_check(struct planner *planner, const struct component *component,
 		      const struct command *command, struct strings files)
 {
 	struct arena *arena = planner->arena;
 	struct check check = { .component = component, .command = command, .files = files };
 	struct buf label = { .arena = arena };
-	if (planner->config->components.len > 1)
-		buf_printf(&label, "%s/", component->name);
-	buf_puts(&label, command->name);
+	buf_puts(&label, label_of(planner, component, command));
 	if (files.len == 1)
 		buf_printf(&label, " %s", files.items[0]);
 	check.label = text_line(arena, buf_str(&label), 200);
@@ -181,6 +188,32 @@ static struct strings files_for(const struct planner *planner, const struct comp
 	return files;
 }
 
+static void add_gap(struct planner *planner, const char *rule, const char *message, const char *fix)
+{
+	vec_push(planner->arena, &planner->report->gaps, { rule, planner->config->file, 0, message, fix });
+}
+
+/* A linter may well have no changed file to read. A test that never ran, or an empty scan, proves nothing. */
+static void explain_lack_of_files(struct planner *planner, const struct component *component,
+				  const struct command *command)
+{
+	const struct check_request *request = planner->request;
+	if (request->names.len || request->stage == STAGE_EDIT)
+		return;
+	const char *label = label_of(planner, component, command);
+	if (covers_whole_tree(request) && !request->files.len)
+		add_gap(planner, "nothing-to-check",
+			str_format(planner->arena, "'%s' matches no file of the project", label),
+			"Correct its 'files', or remove it.");
+	else if (same(command->name, "test"))
+		add_gap(planner, "no-tests",
+			str_format(planner->arena, "'%s' did not run: no changed file fills its placeholder",
+				   label),
+			"Name it 'test-changed', and let 'test' run the whole suite.");
+	else
+		strings_add(planner->arena, &planner->idle, label);
+}
+
 static void add_command(struct planner *planner, const struct component *component,
 			const struct command *command)
 {
@@ -189,6 +222,8 @@ static void add_command(struct planner *planner, const struct component *compone
 		return;
 	}
 	struct strings files = files_for(planner, component, command);
+	if (!files.len)
+		explain_lack_of_files(planner, component, command);
 	for (size_t from = 0, count; from < files.len; from += count) {
 		count = placeholder_batch(command, &files, from);
 		add_check(planner, component, command, (struct strings){ files.items + from, count, count });
@@ -225,11 +260,6 @@ static const char *some_of(struct arena *arena, struct strings names)
 		names.len = MAX_NAMED;
 	}
 	return strings_prose(arena, &names, "and");
-}
-
-static void add_gap(struct planner *planner, const char *rule, const char *message, const char *fix)
-{
-	vec_push(planner->arena, &planner->report->gaps, { rule, planner->config->file, 0, message, fix });
 }
 
 static bool has_test(const struct component *component, unsigned stages)
@@ -295,6 +325,10 @@ static void explain_gaps(struct planner *planner, const bool *selected)
 			explain_unplanned_name(planner, *name);
 	if (!request->names.len && (request->stage == STAGE_STOP || request->stage == STAGE_CI))
 		note_missing_tests(planner, selected);
+	if (planner->idle.len)
+		strings_add(planner->arena, &report->notes,
+			    str_format(planner->arena, "no changed file for %s",
+				       some_of(planner->arena, planner->idle)));
 	if (report->checks.len || report->gaps.len || request->names.len)
 		return;
 	const char *subject = request->files.len	     ? "these files"

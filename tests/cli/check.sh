@@ -211,4 +211,12 @@ test_case 'at a commit, a partly staged file is named and left alone' '
 	equal "$(cat a.c) $(git show HEAD:a.c)" "more staged"
 '
 
+test_case 'a command that no file fills is never silently a pass' '
+	harnessed "lint: \"true\"" "test: false {files}"
+	exits 3 rein check && says "no changed file fills its placeholder"
+	harnessed "lint: {run: \"false {files}\", files: \"*.zz\"}" "test: \"true\""
+	exits 0 rein check && says "no changed file for lint"
+	exits 3 rein check --stage ci && says "matches no file of the project"
+'
+
 test_done
