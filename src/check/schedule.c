@@ -74,7 +74,7 @@ static void launch(struct scheduler *scheduler, size_t slot)
 	job->reports_before = results_before(scheduler->arena, scheduler->repo, check);
 	job->tries++;
 	struct proc_spec spec = {
-		.argv = WORDS("/bin/sh", "-c", check->shell_line),
+		.argv = command_argv(scheduler->arena, check->shell_line),
 		.dir = repo_path(scheduler->arena, scheduler->repo, check->component->path),
 		.env = git_clean_env,
 		.timeout_ms = !job->bound_by_budget ? allowed

@@ -35,7 +35,7 @@ static int run_one(struct arena *arena, const struct repo *repo, const struct ch
 	}
 	if (announce)
 		fprintf(stderr, "%s: %s\n", check->label, text_line(arena, str_of(check->shell_line), 200));
-	struct proc_spec spec = { .argv = WORDS("/bin/sh", "-c", check->shell_line),
+	struct proc_spec spec = { .argv = command_argv(arena, check->shell_line),
 				  .dir = repo_path(arena, repo, check->component->path),
 				  .env = git_clean_env };
 	int status = proc_run_attached(arena, &spec);

@@ -52,8 +52,8 @@ static bool run_setup(const struct call *call, const struct repo *repo, const st
 			continue;
 		plan_say(call, "Setting up %s: %s\n", component->name, setup->run);
 		/* Standard output may be for JSON. */
-		const char *line = str_format(call->arena, "exec >&2\n%s", setup->run);
-		struct proc_spec spec = { .argv = WORDS("sh", "-c", line),
+		const char *line = str_format(call->arena, "exec >&2; %s", setup->run);
+		struct proc_spec spec = { .argv = command_argv(call->arena, line),
 					  .dir = repo_path(call->arena, repo, component->path),
 					  .env = git_clean_env };
 		int status = proc_run_attached(call->arena, &spec);

@@ -69,6 +69,15 @@ bool command_reads(const struct component *component, const struct command *comm
 	return !command->inputs.len;
 }
 
+const char *const *command_argv(struct arena *arena, const char *shell_line)
+{
+	const char **argv = arena_alloc(arena, 4, sizeof *argv);
+	argv[0] = "/bin/sh";
+	argv[1] = str_contains(str_trim(str_of(shell_line)), "\n") ? "-ec" : "-c";
+	argv[2] = shell_line;
+	return argv;
+}
+
 bool command_takes_files(const struct command *command)
 {
 	for (const char *at = command->run; (at = strstr(at, "{file")); at++) {

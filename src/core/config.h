@@ -92,6 +92,10 @@ bool config_owns(const struct config *config, const struct component *component,
  * the root too. */
 bool command_reads(const struct component *component, const struct command *command, const char *file);
 
+/* The arguments that run one of the config's shell lines. A script of several lines ends at its first
+ * failure. */
+const char *const *command_argv(struct arena *arena, const char *shell_line);
+
 bool command_takes_files(const struct command *command);
 
 /* Whether it passes only if a test ran. */

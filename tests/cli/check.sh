@@ -219,4 +219,11 @@ test_case 'a command that no file fills is never silently a pass' '
 	exits 3 rein check --stage ci && says "matches no file of the project"
 '
 
+test_case 'a script of several lines fails with any of them' '
+	harnessed "lint: |" "  false" "  true" "format: |" "  false; true"
+	exits 1 rein check lint
+	exits 1 rein run lint
+	exits 0 rein check format
+'
+
 test_done
