@@ -180,7 +180,7 @@ bool snapshot_list(struct arena *arena, struct snapshot *snapshot, struct error 
 {
 	if (snapshot->listed)
 		return true;
-	struct proc_spec spec = git_spec(arena, snapshot->root, WORDS("ls-files", "--stage", "-z"));
+	struct proc_spec spec = git_spec(arena, snapshot->root, WORDS("ls-files", "--stage", "-v", "-z"));
 	struct proc *listing = proc_start(arena, &spec);
 	snapshot_identify(arena, snapshot, NULL);
 	while (!proc_result(listing))
@@ -188,7 +188,7 @@ bool snapshot_list(struct arena *arena, struct snapshot *snapshot, struct error 
 	if (!git_succeeded(arena, proc_result(listing), err))
 		return false;
 
-	/* Both lists are sorted. Each line of the index is "MODE BLOB STAGE\tPATH". */
+	/* Both lists are sorted. Each line of the index is "TAG MODE BLOB STAGE\tPATH". */
 	struct str index = proc_result(listing)->out, entry, path;
 	size_t next = 0;
 	for (struct str line; str_next(&index, '\0', &line) && str_cut(line, "\t", &entry, &path);) {
@@ -196,7 +196,10 @@ bool snapshot_list(struct arena *arena, struct snapshot *snapshot, struct error 
 			list_file(arena, snapshot, &snapshot->dirty.items[next++]);
 		if (next && same(snapshot->dirty.items[next - 1].path, path.ptr))
 			continue;
-		const char *content = str_dup(arena, str_take(entry, entry.len - 2));
+		/* Under another tag, assume-unchanged or skip-worktree, git does not look at the file. */
+		const char *content = str_skip(&entry, "H ")
+					      ? str_dup(arena, str_take(entry, entry.len - 2))
+					      : file_stamp(arena, path_join(arena, snapshot->root, path.ptr));
 		list_file(arena, snapshot, &(struct snapshot_file){ .path = path.ptr, .content = content });
 	}
 	while (next < snapshot->dirty.len)

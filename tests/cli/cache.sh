@@ -92,4 +92,15 @@ test_case 'without a writable state, checks still run' '
 	says why && never_says "log:"
 '
 
+test_case 'a change to a file that git was told to overlook runs it again' '
+	harnessed "test: ran test"
+	put a.c one && put b.c one && commit_all
+	git update-index --assume-unchanged a.c
+	git update-index --skip-worktree b.c
+	reruns 1
+	reruns 1
+	put a.c other && reruns 2
+	put b.c other && reruns 3
+'
+
 test_done
