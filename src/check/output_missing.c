@@ -36,7 +36,8 @@ static const char *const complaints[] = {
 	"^error: '(?:cargo-\\w++|rustfmt)' is not installed for the toolchain.*+",
 	"^go(?: tool)?: no such tool \".*+",
 	"^bundler: (?:command not found|failed to load command(?=.*+\\n.*(?:GemNotFound|not currently included))): .*+",
-	"^Could not find .* in locally installed gems.*+",
+	"Could not find .{1,500} in locally installed gems.*+",
+	"Could not transfer artifact \\S++ from/to .{1,900}?(?:Unknown host|Connection refused|Network is unreachable)", /* Maven */
 	"^Could not open input file: (?<tool>.++)",
 	"^Could not execute because the specified command or file was not found.*+",
 	"^Run \"dotnet tool restore\" to make .*+",

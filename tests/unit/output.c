@@ -189,6 +189,11 @@ TEST(a_missing_tool_gives_the_line_that_says_so)
 		{ "go tool lint", 2, "", "go: no such tool \"lint\"", "" },
 		{ "bundle exec rspec", 127, "", "bundler: command not found: rspec",
 		  "Install missing gems.\n" },
+		{ "bundle exec rake", 1, "resolver.rb:271:in `verify': ",
+		  "Could not find gem 'x' in locally installed gems. (Bundler::GemNotFound)",
+		  "\tfrom setup.rb:20\n" },
+		{ "mvn -B test", 1, "[ERROR] Unresolveable build extension: ",
+		  "Could not transfer artifact a:b:pom:1 from/to central: Unknown host", "" },
 		{ "php vendor/bin/pest", 1, "", "Could not open input file: vendor/bin/pest", "" },
 	};
 	for (size_t i = 0; i < COUNT_OF(failures); i++)
