@@ -103,7 +103,8 @@ bool block_find(struct arena *arena, struct str text, enum block_syntax syntax, 
 struct str block_put(struct arena *arena, struct str text, const struct block *block, struct str body)
 {
 	const struct markers *marker = &markers[block->syntax];
-	const char *newline = str_contains(text, "\r\n") ? "\r\n" : "\n";
+	/* After a last CR, an LF would join it, and both would go with the block. */
+	const char *newline = str_contains(text, "\r\n") || str_ends(text, "\r") ? "\r\n" : "\n";
 	const char *padding = marker->padded ? newline : "";
 	bool empty = !str_without_bom(text).len;
 	bool ends_open = !empty && !str_ends(text, "\n");

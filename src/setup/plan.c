@@ -1,6 +1,7 @@
 #include "setup/plan.h"
 
 #include <signal.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -18,6 +19,17 @@ static const char *within_work_tree(struct arena *arena, const struct repo *repo
 	return path_inside(repo->common_dir, real) ? NULL : path_inside(repo->root, real);
 }
 
+/* A teammate's file system may take two such names for one, and lose a file at the checkout. */
+static bool has_no_namesake(struct arena *arena, const char *path, struct error *err)
+{
+	struct strings names = dir_list(arena, path_parent(arena, path));
+	vec_each(name, &names)
+		if (!same(*name, path_name(path)) && strcasecmp(*name, path_name(path)) == 0)
+			return error_fail(err, "%s is in its place, and must be spelt %s", *name,
+					  path_name(path));
+	return true;
+}
+
 bool plan_read(struct arena *arena, const struct repo *repo, const char *path, struct target *target,
 	       struct error *err)
 {
@@ -26,8 +38,9 @@ bool plan_read(struct arena *arena, const struct repo *repo, const char *path, s
 		return error_fail(err, "it leads out of the project");
 	struct error why;
 	target->exists = file_read(arena, repo_path(arena, repo, target->path), 16 * MB, &target->text, &why);
-	return target->exists || why.code == ENOENT ||
-	       error_fail(err, "it cannot be read: %s", strerror(why.code));
+	if (!target->exists && why.code == ENOENT)
+		return has_no_namesake(arena, repo_path(arena, repo, target->path), err);
+	return target->exists || error_fail(err, "it cannot be read: %s", strerror(why.code));
 }
 
 void plan_write(struct plan *plan, const struct target *target, struct str content, const char *purpose)

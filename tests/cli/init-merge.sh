@@ -159,4 +159,22 @@ test_case 'settings that apply beyond the project are never written' '
 	equal "$(cat .claude/settings.json)" "{}"
 '
 
+test_case 'no file is made beside one that differs only in case' '
+	make_project
+	put agents.md Mine
+	[ ! -e AGENTS.md ] || skip "this file system ignores case"
+	exits 1 rein init --yes --agent none
+	says "agents.md is in its place"
+	not test -e AGENTS.md
+	equal "$(cat agents.md)" Mine
+'
+
+test_case 'a file that ends in a lone CR gets it back' '
+	make_project
+	printf "one\rtwo\r" | tee AGENTS.md >"$SCRATCH/original"
+	exits 0 rein init --yes --agent none
+	exits 0 rein uninstall --yes
+	cmp AGENTS.md "$SCRATCH/original"
+'
+
 test_done
