@@ -97,6 +97,13 @@ void trial_conduct(struct call *call, const struct repo *repo, struct config *co
 		plan_say(call, "What is not ready cannot pass yet: %s, then run 'rein init --retry'.\n",
 			 !trial->set_up && is_unready(trial, true) ? "run 'rein run setup'"
 								   : "add what it lacks");
+	if (trial->written.len)
+		plan_say(
+			call,
+			"The checks wrote %s: %s\nHave git ignore what they build; a check must not change sources.\n",
+			text_count(call->arena, trial->written.len, "file"),
+			text_line(call->arena, str_of(strings_join(call->arena, &trial->written, ", ")),
+				  300));
 	trial_adopt(trial);
 }
 

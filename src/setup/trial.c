@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/regex.h"
+#include "core/changes.h"
 
 /* What tools say in a fresh clone. Such a failure is not the project's, and must not excuse it for good. */
 static const char signs_of_no_setup[] =
@@ -103,6 +104,9 @@ void trial_run(struct arena *arena, const struct repo *repo, struct config *conf
 		list_attempts(arena, config, component, true, trial);
 		list_attempts(arena, config, component, false, trial);
 	}
+	struct snapshot *before = snapshot_take(arena, repo->root, NULL);
+	if (before)
+		snapshot_identify(arena, before, NULL);
 	int64_t last_start = clock_ms() + trial->limit * 1000 * (TRIAL_LIMITS_IN_ALL - 1);
 	vec_each(attempt, &trial->attempts) {
 		if (clock_ms() <= last_start)
@@ -114,6 +118,11 @@ void trial_run(struct arena *arena, const struct repo *repo, struct config *conf
 		if (trial->ended)
 			trial->ended(attempt, trial->context);
 	}
+	struct snapshot *after = before ? snapshot_take(arena, repo->root, NULL) : NULL;
+	struct strings written;
+	if (after && changes_between(arena, before, after, &written, NULL))
+		strings_add_all(arena, &trial->written, &written);
+	strings_sort(&trial->written);
 }
 
 void trial_recheck(struct arena *arena, const struct repo *repo, const struct config *config,

@@ -34,9 +34,11 @@ struct trial {
 	void *context;
 
 	VEC(struct attempt) attempts;
+	struct strings written; /* the files that the commands changed, and that git does not ignore */
 };
 
-/* Runs each command of the stop stage alone, so that its time is its own, and fills `attempts`. */
+/* Runs each command of the stop stage alone, so that its time is its own, and fills `attempts` and `written`.
+ */
 void trial_run(struct arena *arena, const struct repo *repo, struct config *config, struct trial *trial);
 
 /*

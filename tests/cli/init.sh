@@ -301,4 +301,11 @@ test_case 'killed in the middle of a write, init leaves files whole, and a rerun
 	done
 '
 
+test_case 'init names what the checks wrote and git does not ignore' '
+	make_project test: $'\''\ttouch litter ignored'\''
+	put .gitignore ignored
+	exits 0 rein init --yes --agent none
+	says "The checks wrote 1 file: litter"
+'
+
 test_done
