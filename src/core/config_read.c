@@ -324,6 +324,8 @@ bool config_load(struct arena *arena, const struct repo *repo, struct config *co
 	if (err.code == EFBIG)
 		complain(&reader, 0, "Shorten it; long commands belong in scripts.",
 			 "the config is larger than 1 MB");
+	else if (err.code == ENOENT)
+		complain(&reader, 0, "Restore it from git, or run 'rein init'.", "the config is missing");
 	else
 		complain(&reader, 0, "Make it a readable file.", "%s", err.message);
 	return false;

@@ -14,17 +14,18 @@ static const char *read_pointer(struct arena *arena, const char *file, const cha
 	return path_resolve(arena, path_join(arena, base, str_dup(arena, str_trim(text))));
 }
 
+static const char config_names[][24] = { ".harness/config.yaml", ".harness/config.yml",
+					 ".harness/config.json" };
+
 static const char *find_config(struct arena *arena, const char *root)
 {
-	static const char names[][24] = { ".harness/config.yaml", ".harness/config.yml",
-					  ".harness/config.json" };
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (file_exists(path_join(arena, root, names[i])))
-			return names[i];
+	for (size_t i = 0; i < COUNT_OF(config_names); i++)
+		if (file_exists(path_join(arena, root, config_names[i])))
+			return config_names[i];
 	return NULL;
 }
 
-static const struct repo *open_at(struct arena *arena, const char *root)
+static struct repo *open_at(struct arena *arena, const char *root)
 {
 	const char *dot_git = path_join(arena, root, ".git");
 	struct stat info;
@@ -46,10 +47,10 @@ static const struct repo *open_at(struct arena *arena, const char *root)
 	return repo;
 }
 
-static const struct repo *search(struct arena *arena, const char *dir, bool must_be_harnessed)
+static struct repo *search(struct arena *arena, const char *dir, bool must_be_harnessed)
 {
 	for (dir = path_resolve(arena, dir);; dir = path_parent(arena, dir)) {
-		const struct repo *repo = open_at(arena, dir);
+		struct repo *repo = open_at(arena, dir);
 		if (repo && (repo->config_file || !must_be_harnessed))
 			return repo;
 		if (same(dir, "/"))
@@ -65,6 +66,18 @@ const struct repo *repo_find(struct arena *arena, const char *dir)
 const struct repo *repo_find_harnessed(struct arena *arena, const char *dir)
 {
 	return search(arena, dir, true);
+}
+
+const struct repo *repo_find_installed(struct arena *arena, const char *dir)
+{
+	struct repo *repo = search(arena, dir, true);
+	if (repo)
+		return repo;
+	repo = search(arena, dir, false);
+	if (!repo || !file_exists(repo_path(arena, repo, MANIFEST_FILE)))
+		return NULL;
+	repo->config_file = config_names[0];
+	return repo;
 }
 
 const char *repo_path(struct arena *arena, const struct repo *repo, const char *path)

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#define MANIFEST_FILE ".harness/installed.json"
+
 /* All paths but `config_file` are absolute and free of symlinks. */
 struct repo {
 	const char *root; /* of this work tree */
@@ -18,6 +20,9 @@ const struct repo *repo_find(struct arena *arena, const char *dir);
 
 /* The innermost harnessed one: from inside a submodule without a config, the project around it. */
 const struct repo *repo_find_harnessed(struct arena *arena, const char *dir);
+
+/* The same, but one whose config has gone since `init` counts too, with the name that the config had. */
+const struct repo *repo_find_installed(struct arena *arena, const char *dir);
 
 const char *repo_path(struct arena *arena, const struct repo *repo, const char *path);
 const char *repo_state_path(struct arena *arena, const struct repo *repo, const char *path);

@@ -134,7 +134,7 @@ struct hook_answer hook_answer(struct arena *arena, const struct agent *agent, i
 		text = str_take(text, 8 * KB);
 	}
 	bool readable = event_read(arena, agent, text, cwd, &hook.event, &err);
-	hook.repo = repo_find_harnessed(arena, hook.event.cwd);
+	hook.repo = repo_find_installed(arena, hook.event.cwd);
 	if (!hook.repo)
 		return answer;
 

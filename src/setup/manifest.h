@@ -5,8 +5,6 @@
 #include "base/json.h"
 #include "core/repo.h"
 
-#define MANIFEST_FILE ".harness/installed.json"
-
 /* How much of a file is rein's. */
 enum share {
 	SHARE_FILE,

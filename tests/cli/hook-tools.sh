@@ -160,4 +160,14 @@ test_case 'an event over 16 MB is refused, but a stop is not held for it' '
 	let_through && tells_person "16 MB"
 '
 
+test_case 'a config that was deleted is reported, and the gate stays on' '
+	harnessed "test: \"false\""
+	exits 0 rein init --yes --agent none
+	begin
+	rm .harness/config.yaml
+	stop && refused "a protected file was deleted"
+	stop && let_through && tells_person "the config is missing"
+	before_write tests/acceptance/a && refused protected
+'
+
 test_done
