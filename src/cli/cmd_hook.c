@@ -9,10 +9,12 @@ static int run(struct call *call)
 	const struct agent *agent = call->operands.len == 1 ? agent_find(call->operands.items[0]) : NULL;
 	if (!agent) {
 		struct strings names = agent_names(call->arena);
-		return call->operands.len == 1
-			       ? cli_unknown(call->arena, "agent", call->operands.items[0], &names)
-			       : cli_usage_error("name one agent: %s",
-						 strings_prose(call->arena, &names, "or"));
+		if (call->operands.len == 1)
+			cli_unknown(call->arena, "agent", call->operands.items[0], &names);
+		else
+			cli_usage_error("name one agent: %s", strings_prose(call->arena, &names, "or"));
+		/* Agents take the usual 2 for a refusal, so a mistyped hook line would refuse every stop. */
+		return 1;
 	}
 	struct hook_answer answer =
 		hook_answer(call->arena, agent, STDIN_FILENO, cli_current_dir(call->arena));

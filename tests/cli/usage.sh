@@ -25,7 +25,7 @@ test_case 'a wrong call exits 2 and suggests the nearest name' '
 	exits 2 rein check --fast --stage ci
 	exits 2 rein check --file /etc/passwd && says "outside the repository"
 	exits 2 rein check setup
-	exits 2 rein hook cursor
+	exits 1 rein hook cursor
 	equal "$(runs test)" 0
 '
 
