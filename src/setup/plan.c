@@ -24,7 +24,7 @@ static bool has_no_namesake(struct arena *arena, const char *path, struct error 
 {
 	struct strings names = dir_list(arena, path_parent(arena, path));
 	vec_each(name, &names)
-		if (!same(*name, path_name(path)) && strcasecmp(*name, path_name(path)) == 0)
+		if (strcasecmp(*name, path_name(path)) == 0 && !same(*name, path_name(path)))
 			return error_fail(err, "%s is in its place, and must be spelt %s", *name,
 					  path_name(path));
 	return true;
