@@ -70,6 +70,6 @@ builtin_run give_literal, give_expansion; /* of `text` */
 builtin_run give_joined, give_folder, give_base, give_sibling, give_home_expanded, give_variables_expanded;
 builtin_run give_glob, give_listing, give_walk; /* a listing is of the pattern `text` */
 builtin_run give_formatted, give_split, give_glued, give_quoted;
-builtin_run give_each, give_mapped, give_filtered, give_pushed, give_numbered;
+builtin_run give_each, give_mapped, give_filtered, give_pushed, give_numbered, give_entries, give_awaited;
 
 #endif

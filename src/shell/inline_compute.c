@@ -269,6 +269,30 @@ const struct value *give_mapped(struct scanner *s, const struct call *call)
 						 call->source));
 }
 
+const struct value *give_awaited(struct scanner *s, const struct call *call)
+{
+	if (call->arguments.len < 2)
+		return &value_unknown;
+	return scan_apply(s, call->arguments.items[1].value, (struct items){ call->arguments.items, 1 },
+			  call->source);
+}
+
+const struct value *give_entries(struct scanner *s, const struct call *call)
+{
+	const struct items *fields = argument(call, 0)->list;
+	struct items rows = { 0 };
+	if (!fields || !pool_spend(s->pool, fields->len))
+		return &value_unknown;
+	vec_each(field, fields) {
+		const struct value *row = value_list_of(
+			s->pool,
+			field->name.len ? value_piece(s->pool, PIECE_LITERAL, field->name) : &value_unknown);
+		vec_push(s->pool->arena, row->list, (struct item){ .value = field->value });
+		vec_push(s->pool->arena, &rows, (struct item){ .value = row });
+	}
+	return value_list(s->pool, rows);
+}
+
 const struct value *give_each(struct scanner *s, const struct call *call)
 {
 	give_mapped(s, call);

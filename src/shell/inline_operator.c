@@ -108,7 +108,7 @@ static const struct value *read_assignment(struct scanner *s)
 
 static const struct value *read_unary(struct scanner *s)
 {
-	bool is_changed = false;
+	bool is_changed = false, is_counted = scanner_sees(s, "++ --");
 	for (;;) {
 		if (scanner_take(s, "! not - + ~ ++ -- typeof"))
 			is_changed = true;
@@ -117,6 +117,8 @@ static const struct value *read_unary(struct scanner *s)
 									     : "await"))
 			break;
 	}
+	if (scanner_peek(s, 0)->kind == TOKEN_NAME && (token_is(scanner_peek(s, 1), "++ --") || is_counted))
+		scanner_variable(s, scanner_peek(s, 0)->text)->value = &value_unknown;
 	const struct value *value = read_assignment(s);
 	value = value ? value : scan_operand(s);
 	return scanner_take(s, "++ --") || is_changed ? &value_unknown : value;

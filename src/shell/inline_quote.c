@@ -28,22 +28,22 @@ static const struct style regex = { QUOTE_REGEX, ESCAPES_KEPT };
 static const struct style glob = { QUOTE_GLOB, ESCAPES_ALL, .has_holes = true, .is_one_line = true };
 
 static const struct prefix {
-	enum inline_language language;
 	const char *texts;
 	const struct style *style;
+	enum inline_language language;
 	bool has_replacement;
 } prefixes[] = {
-	{ INLINE_RUBY, "% %Q", &double_quoted },
-	{ INLINE_RUBY, "%q %s", &single_quoted },
-	{ INLINE_RUBY, "%w %W %i %I", &word_list },
-	{ INLINE_RUBY, "%x", &command },
-	{ INLINE_RUBY, "%r", &regex },
-	{ INLINE_PERL, "q", &single_quoted },
-	{ INLINE_PERL, "qq", &double_quoted },
-	{ INLINE_PERL, "qw", &word_list },
-	{ INLINE_PERL, "qx", &command },
-	{ INLINE_PERL, "m qr", &regex },
-	{ INLINE_PERL, "s tr y", &regex, .has_replacement = true },
+	{ "% %Q", &double_quoted, INLINE_RUBY },
+	{ "%q %s", &single_quoted, INLINE_RUBY },
+	{ "%w %W %i %I", &word_list, INLINE_RUBY },
+	{ "%x", &command, INLINE_RUBY },
+	{ "%r", &regex, INLINE_RUBY },
+	{ "q", &single_quoted, INLINE_PERL },
+	{ "qq", &double_quoted, INLINE_PERL },
+	{ "qw", &word_list, INLINE_PERL },
+	{ "qx", &command, INLINE_PERL },
+	{ "m qr", &regex, INLINE_PERL },
+	{ "s tr y", &regex, INLINE_PERL, .has_replacement = true },
 };
 
 static void move(struct lexer *lexer, struct buf *text, size_t count)
@@ -166,7 +166,7 @@ static bool read_string(struct lexer *lexer, const struct style *style, size_t c
 static struct style delimited(const struct lexer *lexer, struct style style, size_t offset)
 {
 	static const char openers[] = "([{<", closers[] = ")]}>";
-	const char *pair = memchr(openers, lexer_at(lexer, offset), strlen(openers));
+	const char *pair = lexer_at(lexer, offset) ? strchr(openers, lexer_at(lexer, offset)) : NULL;
 	style.opener = pair ? *pair : '\0';
 	style.closer = pair ? (struct str){ &closers[pair - openers], 1 }
 			    : str_take(str_drop(lexer->rest, offset), 1);

@@ -161,24 +161,31 @@ static bool read_annotated(struct scanner *s)
 	return true;
 }
 
+static const struct token *token_before(const struct scanner *s)
+{
+	static const struct token start = { .kind = TOKEN_NEWLINE };
+	return s->in.at ? &s->tokens.items[s->in.at - 1] : &start;
+}
+
 static bool starts_statement(const struct scanner *s)
 {
-	if (!s->in.at)
-		return true;
-	const struct token *before = &s->tokens.items[s->in.at - 1];
-	return before->kind == TOKEN_NEWLINE || token_is(before, ";");
+	return token_before(s)->kind == TOKEN_NEWLINE || token_is(token_before(s), ";");
+}
+
+static bool may_precede_loop(const struct scanner *s)
+{
+	const struct token *before = token_before(s);
+	if (s->language != INLINE_PERL)
+		return s->language == INLINE_PYTHON && before->kind == TOKEN_OPEN;
+	bool after_block = before->kind == TOKEN_CLOSE && str_is(before->text, "}");
+	return (before->kind == TOKEN_OPEN || after_block || starts_statement(s)) &&
+	       !scanner_sees(s, "{ if elsif else unless while until sub");
 }
 
 /* The index of a `for` that comes after its body, or 0. */
 static size_t find_trailing_loop(struct scanner *s)
 {
-	const struct token *before = s->in.at ? &s->tokens.items[s->in.at - 1] : NULL;
-	bool is_first = before && (before->kind == TOKEN_OPEN || token_is(before, "|"));
-	bool after_block = before && before->kind == TOKEN_CLOSE && str_is(before->text, "}");
-	if (s->language == INLINE_PERL ? !is_first && !after_block && !starts_statement(s)
-				       : s->language != INLINE_PYTHON || !is_first)
-		return 0;
-	if (s->language == INLINE_PERL && scanner_sees(s, "{ if elsif else unless while until sub"))
+	if (!may_precede_loop(s))
 		return 0;
 	size_t loop = scanner_find(s, s->in, "for foreach");
 	return loop > s->in.at && loop < s->in.end && token_is(&s->tokens.items[loop], "for foreach") ? loop

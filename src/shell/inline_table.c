@@ -52,6 +52,7 @@ static const struct builtin python[] = {
 	{ "shlex.quote", give_quoted },
 	{ "map", give_mapped },
 	{ "enumerate", give_numbered },
+	{ ".items", give_entries },
 	{ ".append .extend .add", give_pushed },
 	{ NULL },
 };
@@ -97,6 +98,8 @@ static const struct builtin javascript[] = {
 	{ ".sort .reverse .slice", give_list },
 	{ ".split", give_split },
 	{ ".join", give_glued },
+	{ "Object.entries", give_entries },
+	{ ".then", give_awaited },
 	{ ".forEach", give_each },
 	{ ".map .flatMap", give_mapped },
 	{ ".filter", give_filtered },

@@ -3,23 +3,23 @@
 
 static const struct rules {
 	const char *enders; /* outside any brackets */
-	char opener, closer; /* brackets that nest */
 	const char *escapable; /* NULL: a backslash escapes anything */
+	char opener, closer; /* brackets that nest */
 	bool quoted;
 	bool quotes_are_text;
 	/* Single quotes hide the enders, but what is between them is expanded all the same. */
 	bool weak_quotes;
 	bool has_processes;
 } rules_of[] = {
-	[IN_WORD] = { " \t\n;&|()<>", '(', ')', .has_processes = true },
-	[IN_REGEX] = { " \t\n;&)<>", '(', ')', .has_processes = true },
+	[IN_WORD] = { " \t\n;&|()<>", NULL, '(', ')', .has_processes = true },
+	[IN_REGEX] = { " \t\n;&)<>", NULL, '(', ')', .has_processes = true },
 	[IN_QUOTES] = { "\"", .escapable = "$`\"\\", .quoted = true, .quotes_are_text = true },
 	[IN_DOCUMENT] = { "", .escapable = "$`\\", .quoted = true, .quotes_are_text = true },
 	[IN_OPERAND] = { "}", .has_processes = true },
 	[IN_QUOTED_OPERAND] = { "}", .escapable = "$`\"\\}", .quoted = true, .weak_quotes = true },
-	[IN_PARAMETER_SUBSCRIPT] = { "]", '[', ']', .weak_quotes = true },
-	[IN_SUBSCRIPT] = { "]", '[', ']', .weak_quotes = true },
-	[IN_ARITHMETIC] = { ")", '(', ')', .weak_quotes = true },
+	[IN_PARAMETER_SUBSCRIPT] = { "]", NULL, '[', ']', .weak_quotes = true },
+	[IN_SUBSCRIPT] = { "]", NULL, '[', ']', .weak_quotes = true },
+	[IN_ARITHMETIC] = { ")", NULL, '(', ')', .weak_quotes = true },
 };
 
 static void push_part(struct draft *draft, const struct part *part)

@@ -119,6 +119,7 @@ TEST(python_loops_stand_for_their_items)
 		{ "for r, _, _ in os.walk('a'):\n  if r.endswith('.d'): shutil.rmtree(r)",
 		  "tree 'a/'**'/'*'.d'" },
 		{ "for p in Path().glob('a*'):\n  if p.name == 'ab': p.unlink()", "file './a'*" },
+		{ "for n, c in {'a': 1, 'b': 2}.items(): open(n, 'w')", "write 'a'; write 'b'" },
 		{ "list(map(os.remove, ('a', 'b')))", "file 'a'; file 'b'" },
 		{ "for r, ds, fs in os.walk('.'):\n  for d in ds:\n    if d == 'c':\n"
 		  "      shutil.rmtree(os.path.join(r, d))",
@@ -187,6 +188,8 @@ TEST(javascript_calls_are_found)
 		  "file 'a'; file 'b'" },
 		{ "fs.unlinkSync('a.js'.slice(0, 1)); process.argv.slice(1).map(f => fs.unlinkSync(f))",
 		  "file \"$UNKNOWN\"; file \"$@\"" },
+		{ "import('node:fs').then(({ unlinkSync }) => unlinkSync('a'))", "file 'a'" },
+		{ "d = ['a', 'b']; for (let i = 0; i < 2; i++) fs.unlinkSync(d[i])", "file 'a'; file 'b'" },
 		{ "class A { m() { if (x) { return { k: fs.unlinkSync('a') } } } }", "file 'a'" },
 	};
 	check(INLINE_JAVASCRIPT, examples, COUNT_OF(examples));
