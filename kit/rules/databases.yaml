@@ -90,6 +90,7 @@ rules:
     passes: |
       psql -c 'BEGIN; DELETE FROM users; ROLLBACK'
       psql -c 'EXPLAIN DELETE FROM users'
+      psql -d truncate-test -l
       mysql -e 'SELECT TRUNCATE(price, 2), deleted_at FROM orders'
       psql -c 'ALTER TABLE a ADD FOREIGN KEY (b) REFERENCES b ON DELETE CASCADE'
 

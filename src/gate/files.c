@@ -80,10 +80,11 @@ static void judge_write(struct judge *judge, const struct effect *effect)
 		return;
 	judge_raise(judge, WRITE_SAFE);
 	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
-	if (at.zone == ZONE_TEMP || (at.relative && disposable_always(at.relative)))
+	if (at.zone == ZONE_TEMP || (at.zone == ZONE_OUTSIDE && effect->kind == EFFECT_CHMOD) ||
+	    (at.relative && disposable_always(at.relative)))
 		return;
 	bool is_protected = judge_protection(judge, effect->path);
-	bool replaces = effect->kind != EFFECT_EDIT && file_is_regular(at.path);
+	bool replaces = effect->kind > EFFECT_EDIT && file_is_regular(at.path);
 	if (effect->kind == EFFECT_CLOBBER)
 		judge_object(judge,
 			     (struct objection){

@@ -93,19 +93,41 @@ static void judge_effect(struct judge *judge, struct effect *effect)
 	}
 }
 
-static void judge_shell(struct judge *judge, struct str command)
+static struct effects judge_script(struct judge *judge, struct str script)
 {
 	const struct effect_context context = { path_resolve(judge->arena, judge->request->cwd),
 						judge->repo->root, judge->deadline, expand_project_commands,
 						judge };
-	struct effects effects = effects_of(judge->arena, command, &context);
+	struct effects effects = effects_of(judge->arena, script, &context);
 	for (size_t i = 0; i < effects.list.len && !effects.problem; i++) {
 		judge_effect(judge, effects.list.items[i]);
 		if (i % 64 == 63 && clock_ms() > judge->deadline)
 			effects = (struct effects){ .problem = "judging it takes too long",
 						    .past_limit = true };
 	}
-	if (effects.problem)
+	return effects;
+}
+
+/* A slip in a harmless command is left for the shell to report, as it will say it better. */
+static bool looks_harmless(struct judge *judge, struct str command)
+{
+	struct judge trial = { judge->arena, judge->request, judge->repo, judge->deadline };
+	struct effects effects = judge_script(&trial, effects_salvage(judge->arena, command));
+	vec_each(effect, &effects.list)
+		if ((*effect)->kind > EFFECT_OVERWRITE)
+			return false;
+	return !effects.problem && !trial.decision.objections.len && !trial.decision.to_save.len;
+}
+
+static void judge_shell(struct judge *judge, struct str command)
+{
+	struct effects effects = judge_script(judge, command);
+	if (!effects.problem)
+		return;
+	if (!effects.past_limit && looks_harmless(judge, command))
+		strings_add(judge->arena, &judge->decision.unknown,
+			    str_format(judge->arena, "this syntax (%s)", effects.problem));
+	else
 		object_to_problem(judge, effects.problem, effects.past_limit);
 }
 

@@ -45,10 +45,13 @@ static size_t quoted_length(const struct script *script, struct str text)
 	return text.len;
 }
 
+/* A hyphen inside a word joins it, so that a resource named delete-me is no statement. */
 static size_t word_length(struct str text)
 {
 	size_t len = 0;
-	while (len < text.len && is_word_char(text.ptr[len]))
+	while (len < text.len &&
+	       (is_word_char(text.ptr[len]) ||
+		(len && text.ptr[len] == '-' && len + 1 < text.len && is_word_char(text.ptr[len + 1]))))
 		len++;
 	return len;
 }

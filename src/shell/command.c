@@ -6,11 +6,13 @@
 #define MAX_EXPORTS 32
 
 static void add_feeders(struct machine *machine, struct invocation *invocation, const struct stream *stream,
-			size_t room)
+			size_t *room)
 {
-	if (!stream || !room || invocation->feeders.len >= MAX_FEEDERS)
+	if (!stream || !*room)
 		return;
-	add_feeders(machine, invocation, stream->from, room - 1);
+	--*room;
+	add_feeders(machine, invocation, stream->from, room);
+	add_feeders(machine, invocation, stream->after, room);
 	if (stream->by)
 		vec_push(machine->arena, &invocation->feeders, stream->by);
 }
@@ -36,12 +38,13 @@ static const struct invocation *describe(struct machine *machine, const struct r
 		.elsewhere = machine->site.remote,
 		.source = run->source,
 	};
-	add_feeders(machine, invocation, run->input, MAX_FEEDERS);
+	size_t room = MAX_FEEDERS;
+	add_feeders(machine, invocation, run->input, &room);
 	vec_each(arg, &run->args) {
 		strings_add(arena, &invocation->args, value_display(machine, *arg));
 		const char *at = *arg, *end;
 		for (const struct hole *hole; (hole = value_next_hole(machine, &at, &end)); at = end)
-			add_feeders(machine, invocation, hole->stream, MAX_FEEDERS);
+			add_feeders(machine, invocation, hole->stream, &room);
 	}
 	struct strings exports =
 		words_after(machine->exports,

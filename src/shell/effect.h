@@ -14,6 +14,7 @@ enum effect_kind {
 	EFFECT_FETCHED_CODE, /* the same, straight from the network */
 
 	/* These have a path. */
+	EFFECT_CHMOD, /* changes only its mode or owner */
 	EFFECT_EDIT, /* creates, appends to or changes in place */
 	EFFECT_OVERWRITE,
 	EFFECT_CLOBBER, /* a redirection empties the file that its command is about to read */
@@ -42,23 +43,22 @@ enum work_state {
 
 struct effect {
 	enum effect_kind kind;
+	enum reach reach;
 	struct str source; /* the part of the line that has it */
 	const struct effect *cause; /* the RUN or WRAP that it comes from, or NULL */
 	const struct invocation *invocation; /* of a RUN or WRAP */
-	bool settled; /* for the judge, which may decide a RUN together with all that it causes */
-	bool perhaps; /* the program of a RUN may instead be a script of the project */
 
-	const char *
-		path; /* absolute, as the command would hand it to the system; of a RUN, if it names a file */
-	enum reach reach;
+	const char
+		*path; /* absolute, as the system would get it; of a RUN, the program's if it names a file */
 	const char *pattern; /* the glob that matched; for git, a pathspec that narrows the path */
 	const char *name, *destination;
-	bool recursive;
-	bool elsewhere; /* on another machine or in a container, where the path may be relative */
-
+	struct strings spared; /* patterns that a CLEAN leaves */
 	enum work_state work;
 	bool untracked, ignored; /* what a CLEAN takes */
-	struct strings spared; /* patterns that it leaves */
+	bool recursive;
+	bool elsewhere; /* on another machine or in a container */
+	bool perhaps; /* the program of a RUN may instead be a script of the project */
+	bool settled; /* for the judge, which may decide a RUN together with all that it causes */
 };
 
 struct effects {
@@ -78,5 +78,9 @@ struct effect_context {
 };
 
 struct effects effects_of(struct arena *arena, struct str command, const struct effect_context *context);
+
+/* For a command with a syntax error: every run of words in it that could be a command, as a script that
+ * parses. */
+struct str effects_salvage(struct arena *arena, struct str command);
 
 #endif

@@ -61,7 +61,7 @@ static const struct stream *concatenate(struct machine *machine, const struct st
 	if (!first || !second)
 		return first ? first : second;
 	struct stream *both = arena_new(machine->arena, struct stream);
-	*both = (struct stream){ .by = second->by, .from = second->from };
+	*both = (struct stream){ .by = second->by, .from = second->from, .after = first };
 	if (first->text && second->text && strlen(first->text) < 4 * KB)
 		both->text = str_format(machine->arena, "%s%s", first->text, second->text);
 	return both;

@@ -60,7 +60,7 @@ static void handle_chmod(struct machine *machine, struct run *run)
 	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
 	bool mode_looks_like_option = arguments_have(&arguments, "-r -w -x --reference");
 	add_each(machine, run, words_after(arguments.operands, !mode_looks_like_option),
-		 (struct effect){ EFFECT_EDIT });
+		 (struct effect){ EFFECT_CHMOD });
 }
 
 static void handle_tee(struct machine *machine, struct run *run)

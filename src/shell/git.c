@@ -27,12 +27,11 @@ static void add_for_whole_tree(const struct git *git, struct effect like)
 static void add_for_pathspec(const struct git *git, const char *pathspec, struct effect like)
 {
 	struct machine *machine = git->machine;
-	struct str text = str_of(pathspec);
-	if (str_starts(text, ":!") || str_starts(text, ":^") || str_starts(text, ":(exclude"))
+	bool vague = pathspec[0] == ':';
+	if (vague && (pathspec[1] == '!' || pathspec[1] == '^' || strstr(pathspec, "exclude)")))
 		return;
 	struct targets targets =
-		pathspec[0] == ':' ? (struct targets){ 0 } : targets_of(machine, git->run->place, pathspec);
-	bool vague = pathspec[0] == ':';
+		vague ? (struct targets){ 0 } : targets_of(machine, git->run->place, pathspec);
 	vec_each(target, &targets) {
 		struct effect effect = like;
 		const char *wildcard = target->path ? strpbrk(target->path, "*?") : NULL;

@@ -30,6 +30,7 @@ struct stream {
 	const char *file; /* if it is read from one */
 	const struct invocation *by;
 	const struct stream *from; /* the input of `by` */
+	const struct stream *after; /* what was printed before it, in a group */
 };
 
 struct hole {

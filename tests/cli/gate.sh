@@ -110,6 +110,7 @@ test_case 'an unknown program is left to the agent, or refused if the gate is st
 	gate_project "components: {app: {commands: {test: own-runner --all}}}"
 	exits 3 rein explain -- frobnicate --all && says frobnicate
 	before_shell frobnicate && silent
+	exits 3 rein explain -- "grep a) src > " && says "this syntax"
 	echo "gate: {strict: true}" >>.harness/config.yaml
 	judged strict "ls | frobnicate"
 	judged strict "eval \"\$(ssh-agent)\""
