@@ -13,7 +13,7 @@
 #define MAX_LINE 2000
 #define MAX_TRIES 2000 /* places looked at, for each form */
 #define MAX_MESSAGE 300
-#define REACH (16 * KB) /* how far from a place its heading or its package may be */
+#define REACH (16 * KB) /* how far from a place its heading may be */
 
 static const char *const foreign_folders[] = { ".git",		"node_modules",	 "vendor", ".venv", "venv",
 					       "site-packages", "dist-packages", "_deps",  NULL };
@@ -84,7 +84,7 @@ static const char *own_file(struct locator *locator, const char *name)
 static const char *go_file(struct locator *locator, const struct mention *mention)
 {
 	struct str package;
-	str_cut(str_take(mention->after, REACH), "\nFAIL\t", NULL, &package);
+	str_cut(mention->after, "\nFAIL\t", NULL, &package);
 	str_cut(package, "\t", &package, NULL);
 	const char *file = NULL;
 	for (struct str segment; !file && str_next(&package, '/', &segment);)

@@ -52,6 +52,13 @@ const struct place_form place_forms[] = {
 	{ "--- FAIL: ", "^ *+--- FAIL: (?<title>\\S++).*+\\n" GO_PLACE, .naming = NAMED_IN_GO_PACKAGE },
 	{ "=== RUN ", "^" GO_PLACE "(?=(?:\\n {8}.*+){0,50}+\\n--- FAIL: (?<title>\\S++))",
 	  .naming = NAMED_IN_GO_PACKAGE },
+	/* The result of a subtest or a parallel test comes after others have run */
+	{ "=== RUN ",
+	  "^=== (?:RUN|NAME|CONT) ++(?<title>\\S++)\\n" GO_PLACE "(?!(?:\\n {8}.*+){0,50}+\\n--- FAIL: )"
+	  "(?=(?:\\n.*+){0,200}?\\n *+--- FAIL: \\k<title> )",
+	  .naming = NAMED_IN_GO_PACKAGE },
+	/* Unity */
+	{ ":FAIL", "^" FILE_NAME ":" LINE ":(?<title>\\w++):FAIL(?:: " MESSAGE ")?$" },
 	/* A Rust panic */
 	{ " panicked at ",
 	  "^ *+thread '(?<title>[^'\\n]++)'(?: \\(\\d++\\))? panicked at " PLACE ":\\n *+" MESSAGE },

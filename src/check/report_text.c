@@ -1,9 +1,12 @@
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "check/report.h"
 
 #define MAX_NAMED 6
 #define MAX_PLACES 5
+#define MAX_ALARM 200 /* bytes of one line */
 
 static const struct limits {
 	size_t checks, lines, bytes, annotations;
@@ -102,12 +105,32 @@ static size_t room(size_t budget, size_t used)
 	return budget > used ? budget - used : 0;
 }
 
+/* For output that names no place: the first lines that speak of a failure, in what was cut away. */
+static void add_alarms(struct buf *out, struct str cut, size_t bytes)
+{
+	struct regex *alarm = regex_builtin(
+		out->arena,
+		"(?<!\\b0 )\\b(?:FAIL(?:ED|URE)?|ERROR|not ok|(?:\\w{0,40}Error|error|fatal|panic)(?=:))\\b");
+	size_t start = out->len, shown = 0;
+	for (struct str line; shown < MAX_PLACES && str_next_line(&cut, &line);) {
+		if (!regex_test(alarm, str_take(line, MAX_ALARM)))
+			continue;
+		if (out->len - start + MAX_ALARM > bytes)
+			return;
+		buf_printf(out, "  %s\n", text_line(out->arena, line, MAX_ALARM));
+		shown++;
+	}
+}
+
 /* Runners end on a summary, but compilers start with the cause, so the first places are kept too. */
 static void add_evidence(struct buf *out, const struct check *check, size_t lines, size_t bytes)
 {
 	size_t start = out->len;
 	struct str whole = text_tail(check->output, SIZE_MAX, SIZE_MAX);
-	bool is_cut = text_tail(whole, lines, bytes).len < whole.len;
+	struct str cut = str_take(whole, whole.len - text_tail(whole, lines, bytes).len);
+	bool is_cut = cut.len > 0;
+	if (check->outcome == CHECK_FAILED && !check->findings.len)
+		add_alarms(out, text_head(cut, MB), bytes / 2);
 	for (size_t i = 0; i < check->findings.len && i < MAX_PLACES && (is_cut || check->command->junit.len);
 	     i++) {
 		size_t before = out->len;

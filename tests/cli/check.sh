@@ -226,4 +226,17 @@ test_case 'a script of several lines fails with any of them' '
 	exits 0 rein check format
 '
 
+test_case 'a failure that scrolled away is still shown' '
+	harnessed "test: cat log; exit 1"
+	{ echo "case 7 FAILED, too heavy" && seq -f "case %g is fine" 5000; } >log
+	exits 1 rein check && says "case 7 FAILED, too heavy"
+	put a_test.go ""
+	{
+		printf "%s\n" "=== RUN   TestA" "    a_test.go:3: too light" "--- FAIL: TestA (0.00s)"
+		seq -f "--- PASS: Test%g (0.00s)" 5000
+		printf "FAIL\texample.com/m\t0.1s\n"
+	} >log
+	exits 1 rein check && says "a_test.go:3: TestA: too light"
+'
+
 test_done

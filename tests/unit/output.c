@@ -61,6 +61,10 @@ TEST(compilers_and_linters_name_places)
 		  "app/a.c:4 SC2086 (info): Quote." },
 		{ "PHP Parse error:  Unclosed '(' on line 1 in a.php on line 2\n",
 		  "app/a.php:2 Parse error: Unclosed '(' on line 1" },
+		{ "@/a.c:3:adds:PASS\n@/a.c:9:divides:FAIL: Expected 1\n", "app/a.c:9 divides: Expected 1" },
+		{ "=== RUN   TestA/x\n    a_test.go:3: wrong\n=== RUN   TestA/y\n    a_test.go:4: a log\n=== RUN   TestA/z\n"
+		  "--- FAIL: TestA (0s)\n    --- FAIL: TestA/x (0s)\n    --- PASS: TestA/y (0s)\nFAIL\nFAIL\tm/pkg\t1s\n",
+		  "app/pkg/a_test.go:3 TestA/x: wrong" },
 		{ "a.rb:1:1: C: Style/Foo: Bar.\n", "app/a.rb:1 C: Style/Foo: Bar." },
 	};
 	check_places(samples, COUNT_OF(samples));
