@@ -69,7 +69,8 @@ static bool is_unready(const struct trial *trial, bool for_lack_of_setup)
 {
 	vec_each(attempt, &trial->attempts)
 		if (attempt->outcome == TRIAL_NOT_READY &&
-		    (!for_lack_of_setup || component_command(attempt->component, "setup")))
+		    (!for_lack_of_setup ||
+		     (!attempt->lacks_tests && component_command(attempt->component, "setup"))))
 			return true;
 	return false;
 }

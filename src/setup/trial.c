@@ -33,6 +33,7 @@ static void judge(struct arena *arena, const struct trial *trial, struct attempt
 {
 	attempt->reason = check->reason;
 	attempt->log = check->log;
+	attempt->lacks_tests = check->outcome == CHECK_NO_TESTS;
 	attempt->ms = check->ms;
 	if (check->outcome == CHECK_PASSED) {
 		attempt->outcome = TRIAL_PASSED;

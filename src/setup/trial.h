@@ -21,6 +21,7 @@ struct attempt {
 	const char *label;
 	enum trial_outcome outcome;
 	const char *reason; /* NULL if it passed */
+	bool lacks_tests; /* which no setup command would mend */
 	const char *log; /* may be NULL */
 	int64_t ms;
 };

@@ -194,4 +194,11 @@ test_case 'a project that init has never seen is told to run it' '
 	finds hook-missing map-missing
 '
 
+test_case 'test-one is no forgotten check' '
+	harnessed "test: \"true\"" "test-one: pytest FILE" "typechek: tsc"
+	exits 0 rein init --yes --agent none
+	exits 0 rein doctor --no-run
+	says "only by name: typechek."
+'
+
 test_done

@@ -308,4 +308,13 @@ test_case 'init names what the checks wrote and git does not ignore' '
 	says "The checks wrote 1 file: litter"
 '
 
+test_case 'init does not advise the setup for a lack of tests' '
+	new_repo
+	put package.json "{\"scripts\": {\"test\": \"node --test\"}}"
+	put "$SCRATCH/bin/npm" "#!/bin/sh" "echo 0 passed, 0 failed" && chmod +x "$SCRATCH/bin/npm"
+	PATH=$SCRATCH/bin:$PATH exits 0 rein init --yes --agent none
+	says "npm install"
+	says "add what it lacks"
+'
+
 test_done
