@@ -26,10 +26,12 @@ if(REIN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPS REQUIRED json-c yaml-0.1 libpcre2-8 expat libsodium)
 
 include(cmake/rulebook.cmake)
+include(cmake/lexers.cmake)
 
 file(GLOB_RECURSE KIT_FILES CONFIGURE_DEPENDS kit/*)
 list(REMOVE_ITEM KIT_FILES ${RULE_FILES})
@@ -43,9 +45,10 @@ file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM LIBRARY_SOURCES ${CLI_SOURCES})
 
-add_library(librein STATIC ${LIBRARY_SOURCES} kit_files.c rulebook_tables.c)
+add_library(librein STATIC ${LIBRARY_SOURCES} ${LEXER_SOURCES} kit_files.c rulebook_tables.c)
 set_target_properties(librein PROPERTIES OUTPUT_NAME rein)
 target_include_directories(librein PUBLIC src)
+target_link_libraries(librein Threads::Threads)
 target_include_directories(librein SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
 
 add_executable(rein ${CLI_SOURCES})

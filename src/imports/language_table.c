@@ -1,0 +1,43 @@
+/* The languages that rein knows. One without a lexer is reported as unsupported. */
+#include "imports/language.h"
+
+const struct language languages[] = {
+	{ "JavaScript", ".js .jsx .mjs .cjs" },
+	{ "TypeScript", ".ts .tsx .mts .cts" },
+	{ "Vue", ".vue" },
+	{ "Svelte", ".svelte" },
+
+	{ "Python", ".py .pyi" },
+
+	{ "Go", ".go" },
+	{ "Rust", ".rs" },
+	{ "Java", ".java" },
+	{ "Kotlin", ".kt .kts" },
+	{ "C and C++", ".c .h .cc .cpp .cxx .hh .hpp .hxx" },
+	{ "C#", ".cs" },
+	{ "PHP", ".php" },
+
+	{ "Astro", ".astro" },
+	{ "Clojure", ".clj .cljs .cljc" },
+	{ "Cython", ".pyx .pxd" },
+	{ "Dart", ".dart" },
+	{ "Elixir", ".ex .exs" },
+	{ "Elm", ".elm" },
+	{ "Erlang", ".erl .hrl" },
+	{ "F#", ".fs .fsx" },
+	{ "Groovy", ".groovy" },
+	{ "Haskell", ".hs" },
+	{ "Julia", ".jl" },
+	{ "Lua", ".lua" },
+	{ "Nim", ".nim" },
+	{ "Objective-C", ".m .mm" },
+	{ "OCaml", ".ml .mli" },
+	{ "Perl", ".pl .pm" },
+	{ "R", ".r .R" },
+	{ "Ruby", ".rb" },
+	{ "Scala", ".scala" },
+	{ "Swift", ".swift" },
+	{ "Visual Basic", ".vb" },
+	{ "Zig", ".zig" },
+	{ 0 },
+};
