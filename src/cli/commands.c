@@ -7,6 +7,7 @@ extern const struct cli_command command_doctor;
 extern const struct cli_command command_uninstall;
 extern const struct cli_command command_check;
 extern const struct cli_command command_run;
+extern const struct cli_command command_graph;
 extern const struct cli_command command_hook;
 extern const struct cli_command command_explain;
 extern const struct cli_command command_approve;
@@ -16,11 +17,7 @@ extern const struct cli_command command_log;
 extern const struct cli_command command_schema;
 
 const struct cli_command *const cli_commands[] = {
-	&command_init,	  &command_detect,
-	&command_doctor,  &command_uninstall,
-	&command_check,	  &command_run,
-	&command_hook,	  &command_explain,
-	&command_approve, &command_undo,
-	&command_halt,	  &command_log,
-	&command_schema,  NULL,
+	&command_init, &command_detect, &command_doctor, &command_uninstall, &command_check,
+	&command_run,  &command_graph,	&command_hook,	 &command_explain,   &command_approve,
+	&command_undo, &command_halt,	&command_log,	 &command_schema,    NULL,
 };

@@ -38,6 +38,8 @@ struct graph *graph_open(struct arena *arena, const struct repo *repo, struct er
 const struct strings *graph_files(const struct graph *graph);
 size_t graph_find(const struct graph *graph, const char *path); /* GRAPH_NONE if it is not there */
 enum graph_status graph_status(const struct graph *graph, size_t file);
+const char *graph_language(const struct graph *graph, size_t file); /* such as "Ruby"; NULL for no source */
+const char *graph_skip_reason(const struct graph *graph, size_t file); /* such as "it is over 16 MB" */
 
 /* Reads and resolves these files, on all cores. Those already loaded cost nothing. */
 void graph_load(struct graph *graph, const size_t *files, size_t count);

@@ -53,8 +53,8 @@ static int count_newlines(const char *from, const char *to)
 
 int lexer_line(struct lexer *lexer, const char *at)
 {
-	lexer->newlines +=
-		at < lexer->counted ? -count_newlines(at, lexer->counted) : count_newlines(lexer->counted, at);
+	lexer->newlines += at < lexer->counted ? -count_newlines(at, lexer->counted)
+					       : count_newlines(lexer->counted, at);
 	lexer->counted = at;
 	return lexer->newlines + 1;
 }
