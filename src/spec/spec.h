@@ -32,6 +32,7 @@ struct spec_requirement {
 	const char *name; /* if renamed, the new one */
 	const char *old_name; /* NULL unless renamed */
 	int line;
+	bool has_text, is_normative; /* before its first heading; whether that says SHALL or MUST */
 	struct str block; /* from its header on, with LF; empty if removed or renamed */
 	VEC(struct spec_scenario) scenarios; /* none if removed or renamed */
 };
@@ -68,12 +69,30 @@ struct spec_project {
 	VEC(struct spec_change) changes; /* the active ones, sorted by name */
 };
 
-/* NULL if `root` has no openspec/ folder. Everything lives in `arena`. */
+/* Reads no spec and no change. NULL if `root` has no openspec/ folder. */
+struct spec_project *spec_open(struct arena *arena, const char *root);
+
+/* The same with all main specs and active changes. Everything lives in `arena`. */
 const struct spec_project *spec_load(struct arena *arena, const char *root);
 
 /* Reads the change in the folder `path`, which may be an archived one. */
 struct spec_change spec_load_change(struct arena *arena, const struct spec_project *project,
 				    const char *path);
+
+/* The main spec that a delta for `capability` applies to, even in a linked folder. NULL if there is none. */
+const struct spec_file *spec_load_target(struct arena *arena, const struct spec_project *project,
+					 const char *capability);
+const char *spec_main_path(struct arena *arena, const char *capability);
+
+/* The folders in `path`, from the root, less hidden ones and links. */
+struct strings spec_list_folders(struct arena *arena, const struct spec_project *project, const char *path);
+
+/* Every file at or under `path`, in the same way; a link counts as a file. */
+struct strings spec_list_files(struct arena *arena, const struct spec_project *project, const char *path);
+
+/* Reads `path`, from the root. Fails as file_read does. */
+bool spec_read(struct arena *arena, const struct spec_project *project, const char *path, struct str *text,
+	       struct error *err);
 
 /* Both accept any bytes. */
 struct spec_file spec_parse_main(struct arena *arena, const char *capability, const char *path,
