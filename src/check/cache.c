@@ -95,6 +95,13 @@ struct cache *cache_recall(struct arena *arena, const struct repo *repo, const s
 		json_object *entry = cache->entries[i] ? json_read(arena, cache->entries[i], NULL) : NULL;
 		if (!entry)
 			continue;
+		json_object *results = json_get(entry, "results");
+		for (size_t k = 0; k < json_length(results); k++) {
+			json_object *item = json_at(results, k);
+			vec_push(arena, &check->results,
+				 { json_get_str(item, "name").ptr, json_get_string(item, "file"),
+				   json_get_bool(item, "passed") });
+		}
 		check->cached = true;
 		check->outcome = CHECK_PASSED;
 		check->tests = (struct test_count){ .known = json_get_bool(entry, "counted"),
@@ -123,10 +130,17 @@ static void store(struct cache *cache, const struct check *check, const char *pa
 	json_put_bool(entry, "counted", check->tests.known);
 	json_put_int(entry, "passed", check->tests.passed);
 	json_put_int(entry, "skipped", check->tests.skipped);
+	json_object *results = json_put_array(entry, "results");
+	vec_each(result, &check->results) {
+		json_object *item = json_put_object(results, NULL);
+		json_put_string(item, "name", result->name);
+		json_put_string(item, "file", result->file);
+		json_put_bool(item, "passed", result->passed);
+	}
 	file_store(path, str_of(json_compact(cache->arena, entry)), NULL);
 	/* Trimming reads the whole folder, so one entry in 256 pays for it. */
 	if (str_starts(str_of(path_name(path)), "00"))
-		dir_trim(path_parent(cache->arena, path), MAX_ENTRIES, 16 * MB);
+		dir_trim(path_parent(cache->arena, path), MAX_ENTRIES, 64 * MB);
 }
 
 void cache_remember(struct cache *cache)

@@ -6,6 +6,7 @@
 #include "check/plan.h"
 #include "check/review.h"
 #include "check/schedule.h"
+#include "check/sensing.h"
 
 /* Checks read the work tree, and nothing is ever stashed, so a commit may differ from what was checked. */
 static void note_partly_staged(struct arena *arena, const struct snapshot *snapshot,
@@ -54,6 +55,14 @@ static struct check_report *run(struct arena *arena, const struct repo *repo, co
 	schedule_run(arena, repo, request, deadline, report);
 	if (cache)
 		cache_remember(cache);
+
+	size_t commands = report->checks.len;
+	report->snapshot = snapshot;
+	if (!request->commands_only)
+		sensing_run(arena, repo, config, request, &changed, report);
+	for (size_t i = commands; i < report->checks.len; i++)
+		report->untouched &= report->checks.items[i].verdict == APPROVE;
+	plan_explain_empty(arena, config, request, report);
 	return report;
 }
 

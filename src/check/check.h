@@ -5,6 +5,7 @@
 #include "check/count.h"
 #include "core/config.h"
 #include "core/verdict.h"
+#include "sensors/sensor.h"
 
 struct snapshot;
 
@@ -20,7 +21,7 @@ enum check_outcome {
 	CHECK_SKIPPED, /* the build before it failed */
 };
 
-/* One run of one command. */
+/* One run of one command, or of a rule or sensor, whose component has no name. */
 struct check {
 	const struct component *component;
 	const struct command *command;
@@ -38,7 +39,8 @@ struct check {
 	const char *rerun; /* the rein command that runs it alone */
 	struct test_count tests;
 	struct findings findings; /* the places that its output or its JUnit report names */
-	bool cached, flaky;
+	struct test_results results; /* each case of that report, if the project has scenarios to trace */
+	bool built_in, cached, flaky;
 	int64_t ms;
 };
 
@@ -49,6 +51,8 @@ struct check_report {
 	struct findings gaps; /* why the verdict is ABSTAIN, where no single check is the cause */
 	struct strings notes; /* what a reader should know whatever the verdict */
 	struct findings annotations; /* of the tamper sensor; they do not bear on the verdict */
+	struct baseline *baseline; /* with what this run claimed of it, and found beyond it */
+	const struct snapshot *snapshot; /* the tree before the commands ran, if it was looked at */
 	bool reviewed; /* the tamper sensor ran */
 	bool untouched; /* the request's files concern no component */
 	int64_t ms;
@@ -61,6 +65,7 @@ struct check_request {
 	struct strings files; /* from the root; if given, only the components that they touch */
 	bool stand_ins; /* `test-changed` replaces `test` */
 	bool no_cache;
+	bool commands_only; /* no rule or sensor */
 	int64_t budget_ms; /* for all checks together; 0 means no limit */
 	struct snapshot *snapshot; /* the work tree, if the caller has just looked */
 

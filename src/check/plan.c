@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "check/placeholder.h"
 #include "check/review.h"
+#include "check/sensing.h"
 #include "core/git.h"
 
 #define MAX_NAMED 5
@@ -103,10 +104,11 @@ bool plan_needs_changes(const struct config *config, const struct check_request 
 {
 	if (request->files.len || covers_whole_tree(request))
 		return false;
+	if (request->stage == STAGE_EDIT)
+		return true;
 	vec_each(component, &config->components)
 		vec_each(command, &component->commands)
-			if (is_wanted(request, command) &&
-			    (command_takes_files(command) || request->stage == STAGE_EDIT))
+			if (is_wanted(request, command) && command_takes_files(command))
 				return true;
 	return false;
 }
@@ -306,7 +308,11 @@ static void explain_unplanned_name(struct planner *planner, const char *name)
 		    strings_have(&planner->request->components, component->name))
 			vec_each(command, &component->commands)
 				strings_add_new(arena, &names, command->name);
-	const char *nearest = strings_nearest(&names, name);
+	struct strings built_in = sensing_names(arena, planner->config);
+	if (strings_have(&built_in, name) && !strings_have(&names, name) && !planner->request->commands_only)
+		return;
+	strings_add_all(arena, &built_in, &names);
+	const char *nearest = strings_nearest(!planner->request->commands_only ? &built_in : &names, name);
 	if (strings_have(&names, name))
 		add_gap(planner, "nothing-to-check", str_format(arena, "'%s' has no file to check", name),
 			"Name one with --file.");
@@ -329,15 +335,20 @@ static void explain_gaps(struct planner *planner, const bool *selected)
 		strings_add(planner->arena, &report->notes,
 			    str_format(planner->arena, "no changed file for %s",
 				       some_of(planner->arena, planner->idle)));
+}
+
+void plan_explain_empty(struct arena *arena, const struct config *config, const struct check_request *request,
+			struct check_report *report)
+{
 	if (report->checks.len || report->gaps.len || request->names.len)
 		return;
 	const char *subject = request->files.len	     ? "these files"
 			      : request->stage == STAGE_EDIT ? "the changed files"
 							     : "this project";
-	add_gap(planner, "nothing-to-check",
-		str_format(planner->arena, "no check of the %s stage applies to %s",
-			   stage_names[request->stage], subject),
-		NULL);
+	vec_push(arena, &report->gaps,
+		 { "nothing-to-check", config->file, 0,
+		   str_format(arena, "no check of the %s stage applies to %s", stage_names[request->stage],
+			      subject) });
 }
 
 void plan_checks(struct arena *arena, const struct repo *repo, const struct config *config,

@@ -10,6 +10,10 @@ void plan_checks(struct arena *arena, const struct repo *repo, const struct conf
 		 const struct check_request *request, const struct strings *changed,
 		 struct check_report *report);
 
+/* Adds the gap of a report that has, in the end, nothing in it. */
+void plan_explain_empty(struct arena *arena, const struct config *config, const struct check_request *request,
+			struct check_report *report);
+
 /* Whether the plan depends on which files changed, although the request names none. */
 bool plan_needs_changes(const struct config *config, const struct check_request *request);
 

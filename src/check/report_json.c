@@ -15,7 +15,9 @@ struct findings report_check_findings(struct arena *arena, const struct config *
 		return findings;
 	const char *fix = check->fix ? check->fix : str_format(arena, "Mend it, then run: %s", check->rerun);
 	vec_each(place, &check->findings)
-		vec_push(arena, &findings, { place->rule, place->file, place->line, place->message, fix });
+		vec_push(arena, &findings,
+			 { place->rule, place->file, place->line, place->message,
+			   place->fix && check->built_in ? place->fix : fix, place->why });
 	if (findings.len)
 		return findings;
 	struct str tail = text_tail(check->output, TAIL_LINES, TAIL_BYTES);
@@ -108,10 +110,11 @@ static void put_results(struct sarif *sarif, const struct findings *findings, co
 		strings_add_new(sarif->arena, &sarif->rules, finding->rule);
 		json_put_string(result, "ruleId", finding->rule);
 		json_put_string(result, "level", level);
-		json_put_string(json_put_object(result, "message"), "text",
-				finding->fix
-					? str_format(sarif->arena, "%s\n%s", finding->message, finding->fix)
-					: finding->message);
+		struct buf text = { .arena = sarif->arena };
+		buf_puts(&text, finding->message);
+		buf_printf(&text, "%s%s", finding->why ? "\n" : "", str_of(finding->why).ptr);
+		buf_printf(&text, "%s%s", finding->fix ? "\n" : "", str_of(finding->fix).ptr);
+		json_put_string(json_put_object(result, "message"), "text", buf_cstr(&text));
 		/* Code scanning drops a result that has no location. */
 		json_object *place = json_put_object(
 			json_put_object(json_put_array(result, "locations"), NULL), "physicalLocation");

@@ -56,9 +56,10 @@ const char *report_junit(struct arena *arena, const struct check_report *report)
 		tally.skipped += same(element, "skipped");
 		struct buf detail = { .arena = arena };
 		findings_format(&detail, &check->findings, 20);
-		buf_add(&detail, text_tail(check->output, 40, 4 * KB));
-		add_case(&cases, check->component->name, check->label, check->ms, element,
-			 report_check_line(arena, check), buf_str(&detail));
+		if (!check->built_in)
+			buf_add(&detail, text_tail(check->output, 40, 4 * KB));
+		add_case(&cases, check->built_in ? "rein" : check->component->name, check->label, check->ms,
+			 element, report_check_line(arena, check), buf_str(&detail));
 	}
 	vec_each(finding, &report->annotations) {
 		struct buf detail = { .arena = arena };

@@ -144,6 +144,18 @@ static void add_evidence(struct buf *out, const struct check *check, size_t line
 	buf_add_indented(out, "  ", tail);
 }
 
+/* As many as fit, but always the first, since it carries the fix. */
+static void add_findings(struct buf *out, const struct findings *findings, size_t bytes)
+{
+	size_t start = out->len;
+	for (size_t count = findings->len < 40 ? findings->len : 40;; count = count * 3 / 4) {
+		out->len = start;
+		findings_format(out, findings, count ? count : 1);
+		if (count <= 1 || out->len - start <= bytes)
+			return;
+	}
+}
+
 static void add_failure(struct buf *out, const struct check *check, size_t lines, size_t bytes)
 {
 	struct buf footer = { .arena = out->arena };
@@ -155,7 +167,9 @@ static void add_failure(struct buf *out, const struct check *check, size_t lines
 
 	const char *heading = report_check_line(out->arena, check);
 	buf_printf(out, "\n%s\n", heading);
-	if (check->outcome != CHECK_CANNOT_RUN)
+	if (check->built_in)
+		add_findings(out, &check->findings, room(bytes, strlen(heading) + footer.len));
+	else if (check->outcome != CHECK_CANNOT_RUN)
 		add_evidence(out, check, check->verdict == REVISE ? lines : 5,
 			     room(bytes, strlen(heading) + footer.len));
 	buf_add(out, buf_str(&footer));

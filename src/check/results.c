@@ -72,6 +72,15 @@ struct strings results_before(struct arena *arena, const struct repo *repo, cons
 	return versions;
 }
 
+/* From the root; NULL if the report names none. */
+static const char *file_of(struct arena *arena, const struct repo *repo, const struct check *check,
+			   const struct junit_case *test)
+{
+	const char *dir = repo_path(arena, repo, check->component->path);
+	return test->file ? path_inside(repo->root, path_normalize(arena, path_join(arena, dir, test->file)))
+			  : NULL;
+}
+
 static void add_finding(struct arena *arena, const struct repo *repo, const struct junit_case *failed,
 			struct check *check)
 {
@@ -80,9 +89,7 @@ static void add_finding(struct arena *arena, const struct repo *repo, const stru
 	output_locate(arena, &origin, text_plain(arena, text_head(failed->detail, 16 * KB)), 1, &places);
 	struct finding finding = places.len ? places.items[0] : (struct finding){ .rule = origin.rule };
 	if (!places.len && failed->file) {
-		const char *path = path_normalize(
-			arena, path_join(arena, repo_path(arena, repo, origin.dir), failed->file));
-		finding.file = path_inside(repo->root, path);
+		finding.file = file_of(arena, repo, check, failed);
 		finding.line = failed->line;
 	}
 	const char *message = str_of(failed->message).len ? failed->message : "failed";
@@ -107,7 +114,13 @@ void results_read(struct arena *arena, const struct repo *repo, const struct str
 		any = true;
 	}
 	check->tests.known = any;
+	bool traced = cases.len && file_is_dir(repo_path(arena, repo, "openspec"));
+	check->results.len = 0;
 	vec_each(test, &cases) {
+		if (traced)
+			vec_push(arena, &check->results,
+				 { test->name, file_of(arena, repo, check, test),
+				   test->status == JUNIT_PASSED });
 		check->tests.passed += test->status == JUNIT_PASSED;
 		check->tests.skipped += test->status == JUNIT_SKIPPED;
 		if (test->status == JUNIT_FAILED && check->tests.failed++ < MAX_FINDINGS)

@@ -50,7 +50,7 @@ static int run(struct call *call)
 		return cli_usage_error("name one command of the config, as in 'rein run test'");
 	const struct repo *repo = cli_harnessed_repo(call);
 	struct config config;
-	struct check_request request = { .stage = STAGE_STOP };
+	struct check_request request = { .stage = STAGE_STOP, .commands_only = true };
 	if (!repo || !cli_config(call, repo, &config) ||
 	    !cli_components(call, &config, &request.components) || !cli_files(call, repo, &request.files))
 		return EXIT_USAGE;

@@ -5,19 +5,36 @@ extern const struct cli_command command_init;
 extern const struct cli_command command_detect;
 extern const struct cli_command command_doctor;
 extern const struct cli_command command_uninstall;
+extern const struct cli_command command_schema;
 extern const struct cli_command command_check;
 extern const struct cli_command command_run;
 extern const struct cli_command command_graph;
+extern const struct cli_command command_baseline;
 extern const struct cli_command command_hook;
 extern const struct cli_command command_explain;
 extern const struct cli_command command_approve;
 extern const struct cli_command command_undo;
 extern const struct cli_command command_halt;
 extern const struct cli_command command_log;
-extern const struct cli_command command_schema;
 
 const struct cli_command *const cli_commands[] = {
-	&command_init, &command_detect, &command_doctor, &command_uninstall, &command_check,
-	&command_run,  &command_graph,	&command_hook,	 &command_explain,   &command_approve,
-	&command_undo, &command_halt,	&command_log,	 &command_schema,    NULL,
+	/* Set up */
+	&command_init,
+	&command_detect,
+	&command_doctor,
+	&command_uninstall,
+	&command_schema,
+	/* Check */
+	&command_check,
+	&command_run,
+	&command_graph,
+	&command_baseline,
+	/* Guard */
+	&command_hook,
+	&command_explain,
+	&command_approve,
+	&command_undo,
+	&command_halt,
+	&command_log,
+	NULL,
 };

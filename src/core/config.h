@@ -52,6 +52,18 @@ enum rule_kind {
 	RULE_PROTECT,
 	RULE_UNPROTECT,
 	RULE_COMMAND,
+	/* From here on they judge the tree; the first four by its imports. */
+	RULE_FORBID,
+	RULE_LAYERS,
+	RULE_INDEPENDENT,
+	RULE_ACYCLIC,
+	RULE_TEXT,
+	RULE_TOGETHER,
+};
+
+struct rule_exception {
+	struct strings paths;
+	struct strings targets; /* none means any */
 };
 
 struct rule {
@@ -60,7 +72,13 @@ struct rule {
 	int line;
 	const char *why, *fix, *since; /* each may be NULL */
 	struct strings patterns; /* of paths, or of command lines and tool names */
+	struct strings targets; /* `to` or `also` */
+	struct strings packages;
+	VEC(struct strings) layers; /* top first */
+	const char *never;
+	VEC(struct rule_exception) exceptions;
 	enum tier tier; /* of a command rule */
+	bool chains, ignores_types, advisory;
 };
 
 struct config {

@@ -1,25 +1,17 @@
 /* From the text of a config to `struct config`. The schema checks shapes; this file checks meanings. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/file.h"
-#include "base/glob.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "core/config.h"
+#include "core/config_reader.h"
 #include "core/schema.h"
 
 #define MAX_CONFIG_SIZE MB
 #define MAX_COMPONENTS 1000
 
-struct reader {
-	struct arena *arena;
-	struct config *config;
-	struct findings *errors;
-};
-
-static void PRINTF(4, 5) complain(struct reader *reader, int line, const char *fix, const char *format, ...)
+void config_complain(struct config_reader *reader, int line, const char *fix, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
@@ -42,25 +34,26 @@ static bool parse_version(const char *text, long parts[3])
 }
 
 /* A config for a later rein has keys that this one lacks; listing them would hide the real cause. */
-static bool is_for_later_rein(struct reader *reader, const struct node *root)
+static bool is_for_later_rein(struct config_reader *reader, const struct node *root)
 {
 	const struct node *requires = node_get(root, "requires"), *version = node_get(root, "version");
 	long wanted[3] = { 0 }, ours[3] = { 0 }, format = 0;
 	parse_version(REIN_VERSION, ours);
 	if (node_text(requires) && !parse_version(requires->text, wanted)) {
-		complain(reader, requires->line, "Write it like 0.1.0.", "'%s' is not a version",
-			 requires->text);
+		config_complain(reader, requires->line, "Write it like 0.1.0.", "'%s' is not a version",
+				requires->text);
 		return false;
 	}
 	size_t part = 0;
 	while (part < 2 && wanted[part] == ours[part])
 		part++;
 	if (requires && wanted[part] > ours[part])
-		complain(reader, requires->line, "Upgrade rein.",
-			 "this project requires rein %s, and this is %s", requires->text, REIN_VERSION);
+		config_complain(reader, requires->line, "Upgrade rein.",
+				"this project requires rein %s, and this is %s", requires->text,
+				REIN_VERSION);
 	else if (node_long(version, &format) && format > CONFIG_VERSION)
-		complain(reader, version->line, "Upgrade rein, or write 'version: 1'.",
-			 "rein %s cannot read version %ld of the config", REIN_VERSION, format);
+		config_complain(reader, version->line, "Upgrade rein, or write 'version: 1'.",
+				"rein %s cannot read version %ld of the config", REIN_VERSION, format);
 	else
 		return false;
 	return true;
@@ -80,25 +73,27 @@ static const char *lower_case(struct arena *arena, const char *text)
 	return copy;
 }
 
-static void check_command(struct reader *reader, const struct command *command)
+static void check_command(struct config_reader *reader, const struct command *command)
 {
 	const char *lower = lower_case(reader->arena, command->name);
 	if (!same(lower, command->name) && (stage_defaults(lower) || same(lower, "setup")))
-		complain(reader, command->line, str_format(reader->arena, "Did you mean '%s'?", lower),
-			 "'%s' would never run: command names are case-sensitive", command->name);
+		config_complain(reader, command->line, str_format(reader->arena, "Did you mean '%s'?", lower),
+				"'%s' would never run: command names are case-sensitive", command->name);
 	bool wants_files = str_ends(str_of(command->name), "-file");
 	if (wants_files && !command_takes_files(command))
-		complain(reader, command->line, "Put {file} where the file's name goes.",
-			 "'%s' does not hold {file}", command->name);
+		config_complain(reader, command->line, "Put {file} where the file's name goes.",
+				"'%s' does not hold {file}", command->name);
 	else if (command->files.len && !command_takes_files(command))
-		complain(reader, command->line, "Put {file} or {files} in the command, or use 'inputs'.",
-			 "'%s' has 'files' but no place for them", command->name);
+		config_complain(reader, command->line,
+				"Put {file} or {files} in the command, or use 'inputs'.",
+				"'%s' has 'files' but no place for them", command->name);
 	if (same(command->name, "setup") && command->stages)
-		complain(reader, command->line, "Remove 'stages', or give the command another name.",
-			 "'setup' is not a check and joins no stage");
+		config_complain(reader, command->line, "Remove 'stages', or give the command another name.",
+				"'setup' is not a check and joins no stage");
 }
 
-static void read_command(struct reader *reader, struct component *component, const struct node_entry *entry)
+static void read_command(struct config_reader *reader, struct component *component,
+			 const struct node_entry *entry)
 {
 	const struct node *node = entry->value;
 	struct command command = {
@@ -124,18 +119,19 @@ static void read_command(struct reader *reader, struct component *component, con
 	vec_push(reader->arena, &component->commands, command);
 }
 
-static const char *read_path(struct reader *reader, const struct node *node)
+static const char *read_path(struct config_reader *reader, const struct node *node)
 {
 	if (!node_text(node))
 		return ".";
 	const char *path = path_normalize(reader->arena, node->text);
 	if (!path_inside(".", path) || strchr(path, '\\'))
-		complain(reader, node->line, "Write it from the repository's root, with '/' between folders.",
-			 "'%s' is not a path inside the repository", node->text);
+		config_complain(reader, node->line,
+				"Write it from the repository's root, with '/' between folders.",
+				"'%s' is not a path inside the repository", node->text);
 	return path;
 }
 
-static void read_component(struct reader *reader, const struct node_entry *entry)
+static void read_component(struct config_reader *reader, const struct node_entry *entry)
 {
 	struct strings stack = node_strings(reader->arena, node_get(entry->value, "stack"));
 	struct component component = {
@@ -151,7 +147,7 @@ static void read_component(struct reader *reader, const struct node_entry *entry
 	vec_push(reader->arena, &reader->config->components, component);
 }
 
-static void check_needs(struct reader *reader, const struct node *components)
+static void check_needs(struct config_reader *reader, const struct node *components)
 {
 	struct strings names = { 0 };
 	vec_each(component, &reader->config->components)
@@ -164,124 +160,24 @@ static void check_needs(struct reader *reader, const struct node *components)
 			if (strings_have_sorted(&names, *need))
 				continue;
 			const char *nearest = strings_nearest(&names, *need);
-			complain(reader, node->line,
-				 nearest ? str_format(reader->arena, "Did you mean '%s'?", nearest)
-					 : "Name a key of 'components'.",
-				 "'%s' needs '%s', which is not a component", entry->key, *need);
+			config_complain(reader, node->line,
+					nearest ? str_format(reader->arena, "Did you mean '%s'?", nearest)
+						: "Name a key of 'components'.",
+					"'%s' needs '%s', which is not a component", entry->key, *need);
 		}
 	}
 }
 
-static void read_components(struct reader *reader, const struct node *components)
+static void read_components(struct config_reader *reader, const struct node *components)
 {
 	if (components->entries.len > MAX_COMPONENTS) {
-		complain(reader, components->line, "Group them into fewer.",
-			 "there are more than %d components", MAX_COMPONENTS);
+		config_complain(reader, components->line, "Group them into fewer.",
+				"there are more than %d components", MAX_COMPONENTS);
 		return;
 	}
 	vec_each(entry, &components->entries)
 		read_component(reader, entry);
 	check_needs(reader, components);
-}
-
-/* A pattern that lowers a tier must name one command, or it would approve a whole family at once. */
-static bool names_one_command(const char *pattern)
-{
-	size_t fixed = strcspn(pattern, "*?[");
-	struct str program, rest;
-	bool is_tool = str_starts(str_of(pattern), "mcp_") && !strchr(pattern, ' ');
-	return !pattern[fixed] || (is_tool && fixed > strlen("mcp__")) ||
-	       (str_cut((struct str){ pattern, fixed }, " ", &program, &rest) && rest.len);
-}
-
-static void read_command_rule(struct reader *reader, const struct node *node, struct rule *rule)
-{
-	const char *tier = node_text(node_get(node, "tier"));
-	rule->patterns = node_strings(reader->arena, node_get(node, "match"));
-	for (rule->tier = READ_ONLY;
-	     tier && rule->tier < IRREVERSIBLE && strcasecmp(tier_names[rule->tier], tier) != 0;)
-		rule->tier++;
-	vec_each(pattern, &rule->patterns)
-		if (tier && rule->why && rule->tier < WRITE_DANGEROUS && !names_one_command(*pattern))
-			complain(
-				reader, node->line,
-				"Spell out the program and its first argument, as in \"prisma migrate reset*\".",
-				"'%s' would relax more than one named command", *pattern);
-	if (tier && !rule->why && rule->tier < WRITE_DANGEROUS)
-		complain(reader, rule->line, "Add 'why', with the reason that it is safe here.",
-			 "rule '%s' relaxes the gate without a reason", rule->id);
-}
-
-static void check_unprotect(struct reader *reader, const struct rule *rule)
-{
-	if (!rule->why)
-		complain(reader, rule->line, "Add 'why', with the reason that it is safe here.",
-			 "rule '%s' relaxes the gate without a reason", rule->id);
-	if (glob_list_covers(&rule->patterns, reader->config->file) ||
-	    glob_list_covers(&rule->patterns, ".git/rein/journal.jsonl"))
-		complain(reader, rule->line,
-			 "Name the paths that you mean; approve a single edit with 'rein approve'.",
-			 "rule '%s' would let an agent change rein's own config or records", rule->id);
-}
-
-static void read_rule(struct reader *reader, const struct node *node)
-{
-	static const char *const kinds[] = {
-		[RULE_PROTECT] = "protect", [RULE_UNPROTECT] = "unprotect", [RULE_COMMAND] = "command"
-	};
-	struct rule rule = {
-		.id = node_text(node_get(node, "id")),
-		.line = node->line,
-		.why = node_text(node_get(node, "why")),
-		.fix = node_text(node_get(node, "fix")),
-		.since = node_text(node_get(node, "since")),
-	};
-	size_t given = 0, errors = reader->errors->len;
-	for (enum rule_kind kind = 0; kind < COUNT_OF(kinds); kind++) {
-		rule.kind = node_find(node, kinds[kind]) ? kind : rule.kind;
-		given += node_find(node, kinds[kind]) != NULL;
-	}
-	if (!rule.id)
-		return;
-	const struct node *body = node_get(node, kinds[rule.kind]);
-	if (rule.kind == RULE_COMMAND)
-		read_command_rule(reader, body, &rule);
-	else
-		rule.patterns = node_strings(reader->arena, body);
-	if (rule.kind == RULE_UNPROTECT)
-		check_unprotect(reader, &rule);
-
-	if (given > 1)
-		complain(reader, rule.line, "Make a rule for each.", "rule '%s' is of more than one kind",
-			 rule.id);
-	else if (!rule.patterns.len && (rule.kind != RULE_COMMAND || node_find(body, "match")))
-		complain(reader, rule.line, "Add 'protect', 'unprotect' or 'command'.",
-			 "rule '%s' has nothing to enforce", rule.id);
-	if (reader->errors->len == errors && (rule.kind != RULE_COMMAND || node_text(node_get(body, "tier"))))
-		vec_push(reader->arena, &reader->config->rules, rule);
-}
-
-static int by_id(const void *a, const void *b)
-{
-	const struct rule *x = a, *y = b;
-	int order = strcmp(x->id, y->id);
-	return order ? order : x->line - y->line;
-}
-
-static void read_rules(struct reader *reader, const struct node *rules)
-{
-	vec_each(entry, &rules->entries)
-		read_rule(reader, entry->value);
-	size_t count = reader->config->rules.len;
-	if (count < 2)
-		return;
-	struct rule *sorted = arena_alloc(reader->arena, count, sizeof *sorted);
-	qsort(memcpy(sorted, reader->config->rules.items, count * sizeof *sorted), count, sizeof *sorted,
-	      by_id);
-	for (size_t i = 1; i < count; i++)
-		if (same(sorted[i].id, sorted[i - 1].id))
-			complain(reader, sorted[i].line, "Give each rule an id of its own.",
-				 "the id '%s' is already used on line %d", sorted[i].id, sorted[i - 1].line);
 }
 
 bool config_parse(struct arena *arena, const char *file, struct str source, struct config *config,
@@ -291,15 +187,15 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 				   .hash = hash_of(arena, source),
 				   .stop_budget = CONFIG_DEFAULT_STOP_BUDGET };
 	struct findings found = { 0 };
-	struct reader reader = { arena, config, &found };
+	struct config_reader reader = { arena, config, &found };
 	struct node_error syntax;
 	const struct node *root = node_parse(arena, source, &syntax);
 	if (!root) {
-		complain(&reader, syntax.line, syntax.fix, "%s", syntax.message);
+		config_complain(&reader, syntax.line, syntax.fix, "%s", syntax.message);
 	} else if (!is_for_later_rein(&reader, root)) {
 		schema_check(arena, file, root, &found);
 		read_components(&reader, entries_of(node_get(root, "components"), NODE_MAP));
-		read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
+		config_read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
 		node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict);
 		node_long(node_get(node_get(root, "stop"), "budget"), &config->stop_budget);
 	}
@@ -320,13 +216,14 @@ bool config_load(struct arena *arena, const struct repo *repo, struct config *co
 		return config_parse(arena, repo->config_file, source, config, errors);
 
 	*config = (struct config){ .file = repo->config_file, .stop_budget = CONFIG_DEFAULT_STOP_BUDGET };
-	struct reader reader = { arena, config, errors };
+	struct config_reader reader = { arena, config, errors };
 	if (err.code == EFBIG)
-		complain(&reader, 0, "Shorten it; long commands belong in scripts.",
-			 "the config is larger than 1 MB");
+		config_complain(&reader, 0, "Shorten it; long commands belong in scripts.",
+				"the config is larger than 1 MB");
 	else if (err.code == ENOENT)
-		complain(&reader, 0, "Restore it from git, or run 'rein init'.", "the config is missing");
+		config_complain(&reader, 0, "Restore it from git, or run 'rein init'.",
+				"the config is missing");
 	else
-		complain(&reader, 0, "Make it a readable file.", "%s", err.message);
+		config_complain(&reader, 0, "Make it a readable file.", "%s", err.message);
 	return false;
 }

@@ -16,14 +16,21 @@ void finding_format(struct buf *out, const struct finding *finding)
 	}
 	buf_printf(out, "%s [%s]\n", text_line(out->arena, str_of(finding->message), MAX_LINE),
 		   finding->rule);
+	if (finding->why)
+		buf_add_indented(out, "  ", text_plain(out->arena, str_of(finding->why)));
 	if (finding->fix)
 		buf_add_indented(out, "  ", text_plain(out->arena, str_of(finding->fix)));
 }
 
 void findings_format(struct buf *out, const struct findings *findings, size_t max)
 {
-	for (size_t i = 0; i < findings->len && i < max; i++)
-		finding_format(out, &findings->items[i]);
+	for (size_t i = 0; i < findings->len && i < max; i++) {
+		struct finding finding = findings->items[i];
+		if (i && finding.fix == findings->items[i - 1].fix &&
+		    finding.why == findings->items[i - 1].why && !same(finding.rule, "config"))
+			finding.fix = finding.why = NULL;
+		finding_format(out, &finding);
+	}
 	if (findings->len > max)
 		buf_printf(out, "and %zu more\n", findings->len - max);
 }
@@ -60,5 +67,7 @@ void findings_to_json(json_object *report, const struct findings *findings)
 			json_put_string(item, "line", NULL);
 		json_put_string(item, "message", finding->message);
 		json_put_string(item, "fix", finding->fix);
+		if (finding->why)
+			json_put_string(item, "why", finding->why);
 	}
 }

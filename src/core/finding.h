@@ -11,6 +11,7 @@ struct finding {
 	int line; /* 0 if unknown */
 	const char *message;
 	const char *fix; /* may be NULL */
+	const char *why; /* the reason for a rule of the project; may be NULL */
 };
 
 struct findings {
@@ -18,10 +19,10 @@ struct findings {
 	size_t len, cap;
 };
 
-/* "file:line: message [rule]", then the fix on a line of its own. */
+/* "file:line: message [rule]", then the reason and the fix on lines of their own. */
 void finding_format(struct buf *out, const struct finding *finding);
 
-/* The first `max` findings, then how many were left out. */
+/* The first `max` findings, without repeating a reason and fix, then how many were left out. */
 void findings_format(struct buf *out, const struct findings *findings, size_t max);
 
 /* By file, then line; findings on one line keep their order. */

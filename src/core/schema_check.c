@@ -199,6 +199,12 @@ static void check_value(struct checker *checker, const struct field *field, cons
 			vec_each(item, &entry->value->entries)
 				check_text(checker, field, item);
 		break;
+	case SHAPE_LAYERS:
+		vec_each(layer, &entry->value->entries)
+			check_value(checker, &(struct field){ field->key, SHAPE_PATTERNS }, layer);
+		if (entry->value->kind == NODE_MAP)
+			complain(checker, entry->line, field->doc, "'%s' must be a list", field->key);
+		break;
 	case SHAPE_INTEGER:
 	case SHAPE_NUMBER:
 		check_number(checker, field, entry);

@@ -53,6 +53,10 @@ static void describe(json_object *out, const struct field *field)
 	case SHAPE_PATTERNS:
 		describe_texts(out, field);
 		break;
+	case SHAPE_LAYERS:
+		json_put_string(out, "type", "array");
+		describe_texts(json_put_object(out, "items"), field);
+		break;
 	case SHAPE_INTEGER:
 	case SHAPE_NUMBER:
 		json_put_string(out, "type", field->shape == SHAPE_INTEGER ? "integer" : "number");

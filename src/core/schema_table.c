@@ -39,6 +39,33 @@ static const struct field command_rule_fields[] = {
 	{ 0 },
 };
 
+static const struct field forbid_fields[] = {
+	{ "from", SHAPE_PATTERNS, "The files that may not import.", .required = true },
+	{ "to", SHAPE_PATTERNS, "The files that they may not import." },
+	{ "package", SHAPE_TEXTS, "The external packages that they may not import." },
+	{ "chains", SHAPE_BOOLEAN, "Forbid it through other files too." },
+	{ 0 },
+};
+
+static const struct field text_fields[] = {
+	{ "in", SHAPE_PATTERNS, "The files to search.", .required = true },
+	{ "never", SHAPE_TEXT, "A regular expression that must not match.", .required = true },
+	{ 0 },
+};
+
+static const struct field together_fields[] = {
+	{ "when", SHAPE_PATTERNS, "A diff that touches one of these...", .required = true },
+	{ "also", SHAPE_PATTERNS, "...must touch one of these too.", .required = true },
+	{ 0 },
+};
+
+static const struct field exception_fields[] = {
+	{ "path", SHAPE_PATTERNS, "The files that may break the rule.", .required = true },
+	{ "to", SHAPE_PATTERNS, "Only in importing these." },
+	{ "why", SHAPE_TEXT, "An exception needs a reason.", .required = true },
+	{ 0 },
+};
+
 static const struct field gate_fields[] = {
 	{ "strict", SHAPE_BOOLEAN, "Refuse a program that no rule knows." },
 	{ 0 },
@@ -50,6 +77,16 @@ static const struct field rule_fields[] = {
 	{ "unprotect", SHAPE_PATTERNS,
 	  "Paths that an agent may change or delete after all. It needs a 'why'." },
 	{ "command", SHAPE_RECORD, "Gives a command or a tool a tier.", command_rule_fields },
+	{ "forbid", SHAPE_RECORD, "Imports that must not exist.", forbid_fields },
+	{ "layers", SHAPE_LAYERS,
+	  "Top first. A layer imports only from below; the patterns of one layer stay apart." },
+	{ "independent", SHAPE_PATTERNS, "Folders that must not import each other." },
+	{ "acyclic", SHAPE_PATTERNS, "Files among which there is no import cycle." },
+	{ "text", SHAPE_RECORD, "Text that must not occur.", text_fields },
+	{ "together", SHAPE_RECORD, "Files that change together.", together_fields },
+	{ "ignore_types", SHAPE_BOOLEAN, "Leave out imports of types alone." },
+	{ "except", SHAPE_LIST, "Exceptions, each with its reason.", exception_fields },
+	{ "advisory", SHAPE_BOOLEAN, "Report findings without failing the check." },
 	{ "why", SHAPE_TEXT, "The reason for the rule." },
 	{ "fix", SHAPE_TEXT, "What to do instead." },
 	{ "since", SHAPE_TEXT, "The day on which it was added." },

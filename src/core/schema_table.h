@@ -9,6 +9,7 @@ enum shape {
 	SHAPE_TEXT,
 	SHAPE_TEXTS, /* one text, or a list of them */
 	SHAPE_PATTERNS, /* the same, and each a valid glob */
+	SHAPE_LAYERS, /* a list of SHAPE_PATTERNS */
 	SHAPE_INTEGER,
 	SHAPE_NUMBER,
 	SHAPE_BOOLEAN,

@@ -1,0 +1,175 @@
+#include "check/sensing.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "check/outcome.h"
+#include "core/git.h"
+#include "core/snapshot.h"
+#include "sensors/rules.h"
+
+#define LOGGED_FROM 3
+
+static const struct sensor {
+	const char *name;
+	struct sensor_result (*sense)(struct arena *arena, const struct sensor_input *input);
+} sensors[] = {
+	{ 0 },
+};
+
+struct sensing {
+	struct arena *arena;
+	const struct check_request *request;
+	struct check_report *report;
+	struct sensor_input input;
+	struct strings files;
+	struct test_results tests;
+};
+
+struct strings sensing_names(struct arena *arena, const struct config *config)
+{
+	struct strings names = { 0 };
+	vec_each(rule, &config->rules)
+		if (rule_is_sensor(rule))
+			strings_add(arena, &names, rule->id);
+	for (const struct sensor *sensor = sensors; sensor->name; sensor++)
+		strings_add(arena, &names, sensor->name);
+	return names;
+}
+
+static bool is_wanted(const struct check_request *request, const char *name)
+{
+	if (request->names.len)
+		return strings_have(&request->names, name);
+	return request->stage != STAGE_SCHEDULED && !request->components.len;
+}
+
+static void add_check(struct sensing *sensing, const struct command *like, const struct sensor_result *result,
+		      int64_t started)
+{
+	static const struct component whole_project = { .path = "." };
+	struct arena *arena = sensing->arena;
+	struct check_report *report = sensing->report;
+	bool has_namesake = false;
+	vec_each(other, &report->checks)
+		has_namesake |= same(other->command->name, like->name);
+	if (!result->applies && sensing->request->names.len && !has_namesake)
+		vec_push(arena, &report->gaps,
+			 { "nothing-to-check",
+			   .message = str_format(arena, "'%s' has nothing to look at here", like->name) });
+	if (!result->applies)
+		return;
+
+	struct command *command = arena_new(arena, struct command);
+	*command = *like;
+	struct check check = { .component = &whole_project,
+			       .command = command,
+			       .label = text_line(arena, str_of(like->name), 200),
+			       .built_in = true,
+			       .findings = result->findings,
+			       .ms = clock_ms() - started };
+	check.rerun = check.shell_line =
+		str_format(arena, "rein check %s", text_shell_quote(arena, like->name));
+	if (result->findings.len)
+		outcome_set(&check, CHECK_FAILED, text_count(arena, result->findings.len, "finding"), NULL);
+	else
+		outcome_set(&check, result->gap ? CHECK_CANNOT_RUN : CHECK_PASSED, result->gap, NULL);
+	if (result->findings.len && result->gap)
+		strings_add(arena, &report->notes, result->gap);
+	struct buf output = { .arena = arena };
+	findings_format(&output, &result->findings, SIZE_MAX);
+	findings_format(&output, &result->warnings, SIZE_MAX);
+	check.output = buf_str(&output);
+	if (result->findings.len > LOGGED_FROM)
+		outcome_keep_log(arena, sensing->input.repo, &check);
+	if (result->warnings.len)
+		strings_add(arena, &report->notes,
+			    str_format(arena, "%s has %s (--verbose)", like->name,
+				       text_count(arena, result->warnings.len, "warning")));
+	vec_push(arena, &report->checks, check);
+}
+
+static void gather_tests(struct sensing *sensing)
+{
+	vec_each(check, &sensing->report->checks) {
+		/* A part of the suite cannot show that a scenario's test did not run. */
+		if (!check->results.len || check->stands_in_for)
+			continue;
+		strings_add_new(sensing->arena, &sensing->tests.covered, check->component->path);
+		vec_each(result, &check->results)
+			vec_push(sensing->arena, &sensing->tests, *result);
+	}
+	sensing->input.tests = sensing->tests.covered.len ? &sensing->tests : NULL;
+}
+
+static bool list_files(struct sensing *sensing, struct error *err)
+{
+	if (sensing->input.edited || sensing->input.files)
+		return true;
+	const struct snapshot *snapshot = sensing->report->snapshot;
+	if (snapshot && snapshot->listed)
+		sensing->files = snapshot_paths(sensing->arena, &snapshot->all);
+	else if (!git_files(sensing->arena, sensing->input.repo->root, &sensing->files, err))
+		return false;
+	sensing->input.files = &sensing->files;
+	return true;
+}
+
+static bool run_rules(struct sensing *sensing, struct baseline *baseline, struct error *err)
+{
+	const struct check_request *request = sensing->request;
+	struct rule_context context = { sensing->arena, &sensing->input, baseline,
+					request->files.len ? &request->files : NULL,
+					request->stage == STAGE_CI };
+	vec_each(rule, &sensing->input.config->rules) {
+		if (!rule_is_sensor(rule) || !is_wanted(request, rule->id))
+			continue;
+		int64_t started = clock_ms();
+		if (rule->kind >= RULE_TEXT && !list_files(sensing, err))
+			return false;
+		struct sensor_result result = rule_judge(&context, rule);
+		add_check(
+			sensing,
+			&(struct command){
+				.name = rule->id, .run = "", .line = rule->line, .advisory = rule->advisory },
+			&result, started);
+	}
+	return true;
+}
+
+static bool run_sensors(struct sensing *sensing, struct baseline *baseline, struct error *err)
+{
+	for (const struct sensor *sensor = sensors; sensor->name; sensor++) {
+		if (!is_wanted(sensing->request, sensor->name))
+			continue;
+		int64_t started = clock_ms();
+		if (!list_files(sensing, err))
+			return false;
+		struct sensor_result result = sensor->sense(sensing->arena, &sensing->input);
+		size_t kept = 0;
+		vec_each(finding, &result.findings)
+			if (!baseline_claim(sensing->arena, baseline, sensor->name, finding))
+				result.findings.items[kept++] = *finding;
+		result.findings.len = kept;
+		add_check(sensing, &(struct command){ .name = sensor->name, .run = "" }, &result, started);
+	}
+	return true;
+}
+
+void sensing_run(struct arena *arena, const struct repo *repo, const struct config *config,
+		 const struct check_request *request, const struct strings *uncommitted,
+		 struct check_report *report)
+{
+	struct sensing sensing = { arena, request, report, { repo, config } };
+	struct strings edited = { 0 };
+	if (request->stage == STAGE_EDIT) {
+		strings_add_all(arena, &edited, request->files.len ? &request->files : uncommitted);
+		strings_sort(&edited);
+		sensing.input.edited = &edited;
+	}
+	gather_tests(&sensing);
+	struct error err;
+	report->baseline = arena_new(arena, struct baseline);
+	if (!baseline_load(arena, repo, report->baseline, &err) ||
+	    !run_rules(&sensing, report->baseline, &err) || !run_sensors(&sensing, report->baseline, &err))
+		vec_push(arena, &report->gaps, { "sensors", .message = str_dup(arena, str_of(err.message)) });
+}
