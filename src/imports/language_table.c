@@ -1,11 +1,13 @@
 /* The languages that rein knows. One without a lexer is reported as unsupported. */
 #include "imports/language.h"
 
+#include "imports/js/js.h"
+
 const struct language languages[] = {
-	{ "JavaScript", ".js .jsx .mjs .cjs" },
-	{ "TypeScript", ".ts .tsx .mts .cts" },
-	{ "Vue", ".vue" },
-	{ "Svelte", ".svelte" },
+	{ "JavaScript", ".js .jsx .mjs .cjs", js_lex_file, js_resolve },
+	{ "TypeScript", ".ts .tsx .mts .cts", js_lex_file, js_resolve },
+	{ "Vue", ".vue", js_lex_file, js_resolve },
+	{ "Svelte", ".svelte", js_lex_file, js_resolve },
 
 	{ "Python", ".py .pyi" },
 
