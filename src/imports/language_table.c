@@ -1,5 +1,6 @@
 /* The languages that rein knows. One without a lexer is reported as unsupported. */
 #include "imports/language.h"
+#include "imports/python/python.h"
 
 #include "imports/js/js.h"
 
@@ -9,7 +10,7 @@ const struct language languages[] = {
 	{ "Vue", ".vue", js_lex_file, js_resolve },
 	{ "Svelte", ".svelte", js_lex_file, js_resolve },
 
-	{ "Python", ".py .pyi" },
+	{ "Python", ".py .pyi", python_lex, python_resolve },
 
 	{ "Go", ".go" },
 	{ "Rust", ".rs" },
