@@ -26,13 +26,15 @@ static const struct {
 
 static const struct tool {
 	enum agent_id agent;
-	char name[20];
+	char name[28];
 	enum tool_kind kind;
 	char key[16]; /* where its input holds the command, the path or the patch */
 	char dir_key[12]; /* where it may name a folder to run in */
 	bool is_patch, replaces;
+	bool has_other_uses; /* in which its input lacks the key */
 } tools[] = {
 	{ AGENT_CLAUDE, "Bash", TOOL_SHELL, "command" },
+	{ AGENT_CLAUDE, "Monitor", TOOL_SHELL, "command", .has_other_uses = true },
 	{ AGENT_CLAUDE, "Write", TOOL_EDIT, "file_path", .replaces = true },
 	{ AGENT_CLAUDE, "Edit", TOOL_EDIT, "file_path" },
 	{ AGENT_CLAUDE, "MultiEdit", TOOL_EDIT, "file_path" },
@@ -40,8 +42,15 @@ static const struct tool {
 	{ AGENT_CLAUDE, "Read", TOOL_READ, "file_path" },
 	{ AGENT_CLAUDE, "Grep", TOOL_READ, "path" },
 	{ AGENT_CLAUDE, "Glob", TOOL_READ, "path" },
+	{ AGENT_CLAUDE, "ToolSearch", TOOL_READ },
+	{ AGENT_CLAUDE, "WebFetch", TOOL_READ },
+	{ AGENT_CLAUDE, "WebSearch", TOOL_READ },
 	{ AGENT_CODEX, "Bash", TOOL_SHELL, "command" },
 	{ AGENT_CODEX, "apply_patch", TOOL_EDIT, "command", .is_patch = true },
+	{ AGENT_CODEX, "view_image", TOOL_READ, "path" },
+	{ AGENT_CODEX, "list_mcp_resources", TOOL_READ },
+	{ AGENT_CODEX, "list_mcp_resource_templates", TOOL_READ },
+	{ AGENT_CODEX, "read_mcp_resource", TOOL_READ },
 	{ AGENT_GEMINI, "run_shell_command", TOOL_SHELL, "command", "dir_path" },
 	{ AGENT_GEMINI, "write_file", TOOL_EDIT, "file_path", .replaces = true },
 	{ AGENT_GEMINI, "replace", TOOL_EDIT, "file_path" },
@@ -49,6 +58,10 @@ static const struct tool {
 	{ AGENT_GEMINI, "list_directory", TOOL_READ, "dir_path" },
 	{ AGENT_GEMINI, "grep_search", TOOL_READ, "dir_path" },
 	{ AGENT_GEMINI, "glob", TOOL_READ, "dir_path" },
+	{ AGENT_GEMINI, "list_background_processes", TOOL_READ },
+	{ AGENT_GEMINI, "read_background_output", TOOL_READ },
+	{ AGENT_GEMINI, "web_fetch", TOOL_READ },
+	{ AGENT_GEMINI, "google_web_search", TOOL_READ },
 	{ AGENT_OPENCODE, "bash", TOOL_SHELL, "command", "workdir" },
 	{ AGENT_OPENCODE, "write", TOOL_EDIT, "filePath", .replaces = true },
 	{ AGENT_OPENCODE, "edit", TOOL_EDIT, "filePath" },
@@ -56,6 +69,7 @@ static const struct tool {
 	{ AGENT_OPENCODE, "read", TOOL_READ, "filePath" },
 	{ AGENT_OPENCODE, "grep", TOOL_READ, "path" },
 	{ AGENT_OPENCODE, "glob", TOOL_READ, "path" },
+	{ AGENT_OPENCODE, "webfetch", TOOL_READ },
 };
 
 static void add_path(struct arena *arena, struct event *event, struct str path, bool replaced)
@@ -126,7 +140,7 @@ static bool read_tool(struct arena *arena, json_object *root, struct event *even
 		tool++;
 	json_object *input = event->input = json_get(root, "tool_input");
 	event->tool.dir = event->cwd;
-	if (tool == tools + COUNT_OF(tools)) {
+	if (tool == tools + COUNT_OF(tools) || (tool->has_other_uses && !json_get_string(input, tool->key))) {
 		struct strings keys = json_keys(arena, input);
 		vec_each(key, &keys)
 			strings_add(arena, &event->tool.texts, json_get_str(input, *key).ptr);
@@ -149,6 +163,15 @@ static bool read_tool(struct arena *arena, json_object *root, struct event *even
 	return true;
 }
 
+/* Headless, Gemini CLI puts the reply to the session's start before the prompt. */
+static struct str as_typed(struct str prompt)
+{
+	struct str context, typed;
+	return str_starts(prompt, "<hook_context>") && str_cut(prompt, "</hook_context>", &context, &typed)
+		       ? typed
+		       : prompt;
+}
+
 static void read_envelope(struct arena *arena, json_object *root, struct event *event)
 {
 	const char *session = json_get_string(root, "session_id"), *cwd = json_get_string(root, "cwd");
@@ -157,7 +180,7 @@ static void read_envelope(struct arena *arena, json_object *root, struct event *
 	if (cwd && cwd[0])
 		event->cwd = path_join(arena, event->cwd, cwd);
 	event->from_subagent = json_get_str(root, "agent_id").len > 0;
-	event->prompt = json_get_str(root, "prompt");
+	event->prompt = as_typed(json_get_str(root, "prompt"));
 	for (size_t i = 0; i < COUNT_OF(events); i++)
 		if (same(events[i].name, event->name))
 			event->kind = events[i].kind;
