@@ -12,6 +12,7 @@ mkdir "$SANDBOX/bin"
 ln -s "$REIN" "$SANDBOX/bin/rein"
 # shellcheck disable=SC2046 # one word a variable
 unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_DEFAULT_BRANCH CI_MERGE_REQUEST_{TARGET_BRANCH_NAME,DIFF_BASE_SHA} XDG_CONFIG_HOME CODEX_HOME $(git rev-parse --local-env-vars)
+unset CLAUDE_CODE_CHILD_SESSION CODEX_THREAD_ID GEMINI_CLI OPENCODE_PID # the tests play a person, whoever runs them
 export SOURCE REIN PATH="$SANDBOX/bin:$PATH" LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com

@@ -1,12 +1,13 @@
 #include "agents/agent.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 const struct agent agents[AGENT_COUNT] = {
-	{ AGENT_CLAUDE, "claude", "Claude Code" },
-	{ AGENT_CODEX, "codex", "Codex" },
-	{ AGENT_GEMINI, "gemini", "Gemini CLI" },
-	{ AGENT_OPENCODE, "opencode", "OpenCode" },
+	{ AGENT_CLAUDE, "claude", "Claude Code", "CLAUDE_CODE_CHILD_SESSION" },
+	{ AGENT_CODEX, "codex", "Codex", "CODEX_THREAD_ID" },
+	{ AGENT_GEMINI, "gemini", "Gemini CLI", "GEMINI_CLI" },
+	{ AGENT_OPENCODE, "opencode", "OpenCode", "OPENCODE_PID" },
 };
 
 const char agent_settings_files[] = "**/.claude/{settings.json,settings.local.json,hooks} "
@@ -18,6 +19,14 @@ const struct agent *agent_find(const char *name)
 {
 	for (size_t i = 0; i < AGENT_COUNT; i++)
 		if (strcasecmp(agents[i].name, name) == 0)
+			return &agents[i];
+	return NULL;
+}
+
+const struct agent *agent_above(void)
+{
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (getenv(agents[i].shell_mark))
 			return &agents[i];
 	return NULL;
 }

@@ -16,6 +16,7 @@ struct agent {
 	enum agent_id id;
 	const char *name; /* on rein's command line, and also the name of its program */
 	const char *title;
+	const char *shell_mark; /* a variable that it sets for the commands that it runs */
 };
 
 extern const struct agent agents[AGENT_COUNT];
@@ -26,6 +27,9 @@ extern const char agent_settings_files[];
 
 /* By name, in any letter case; NULL if there is none. */
 const struct agent *agent_find(const char *name);
+
+/* The agent that started this process, going by the environment; NULL if there is no sign of one. */
+const struct agent *agent_above(void);
 
 struct strings agent_names(struct arena *arena);
 

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "agents/agent.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/term.h"
@@ -19,8 +20,8 @@ static int run(struct call *call)
 	if (!approval_find(arena, repo, call->operands.items[0], &approval))
 		return cli_usage_error("no refused call is waiting under '%s'; 'rein log' lists the refusals",
 				       call->operands.items[0]);
-	/* The gate cannot see into an agent's script, but such a script has no terminal. */
-	if (!term_is_interactive()) {
+	/* The gate cannot see into an agent's script, and some agents give their scripts a terminal. */
+	if (!term_is_interactive() || agent_above()) {
 		fprintf(stderr,
 			"rein: only a person can approve: type this in your own terminal, or as your whole prompt to the agent\n");
 		return verdict_exit_status(BLOCKED);

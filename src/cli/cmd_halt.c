@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "agents/agent.h"
 #include "cli/cli.h"
 #include "core/journal.h"
 #include "records/halt.h"
@@ -11,6 +12,10 @@ static int run(struct call *call)
 	struct error err;
 	if (!repo)
 		return EXIT_USAGE;
+	if (!on && agent_above()) {
+		fputs("rein: only a person can lift a halt: type this in your own terminal\n", stderr);
+		return verdict_exit_status(BLOCKED);
+	}
 	if (!halt_set(call->arena, repo, on, &err))
 		return cli_usage_error("%s", err.message);
 	journal_append(call->arena, repo,

@@ -68,6 +68,8 @@ test_case 'an agent cannot approve for itself' '
 	gate_project
 	before_shell "rm -rf src" && id=$(refusal_id)
 	exits 4 rein approve "$id"
+	exits 4 on_terminal GEMINI_CLI=1 rein approve "$id"
+	exits 4 env CODEX_THREAD_ID=1 rein halt --lift
 	exits 2 rein approve "$id" --yes
 	for line in "rein approve $id" "$REIN -C . approve $id" "script -qc '\''rein approve $id'\'' /dev/null" "claude -p '\''rein approve $id'\''" \
 		"echo rein approve $id | codex exec" "echo {} | rein hook claude" "rein uninstall --yes" "cp x .git/rein/approvals/$id.granted.json"; do
