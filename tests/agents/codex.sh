@@ -2,5 +2,7 @@
 export AGENT=codex
 # shellcheck source=rig/cases.sh
 . "$(dirname "$0")/rig/cases.sh"
+# shellcheck source=rig/gate-cases.sh
+. "$RIG/gate-cases.sh"
 
 test_done

@@ -2,6 +2,8 @@
 export AGENT=opencode
 # shellcheck source=rig/cases.sh
 . "$(dirname "$0")/rig/cases.sh"
+# shellcheck source=rig/gate-cases.sh
+. "$RIG/gate-cases.sh"
 
 agent_case 'a subagent is guarded, and its parent answers for its work' '
 	after subagent

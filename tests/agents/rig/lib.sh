@@ -41,27 +41,46 @@ agent_case() {
 }
 
 # after SCRIPT [PATH]: goes to a harnessed copy of the example in which the agent has played SCRIPT, with that PATH.
-# $RUN/output is what the agent printed, and $RUN/status how it ended.
+# A function prepare_SCRIPT may set the project up first. $RUN/output is what the agent printed, and $RUN/status how it ended.
 after() {
 	RUN=$SANDBOX/run-$1
 	[ -d "$RUN" ] || play "$1" "${2:-$SANDBOX/bin:$SYSTEM_PATH}"
 	[ -f "$RUN/status" ] || fail "the project could not be set up; see the first failure"
-	[ "$(cat "$RUN/status")" != 137 ] || fail "the agent hung"
-	[ -s "$RUN/requests.jsonl" ] || fail "the agent asked the model nothing"$'\n'"$(cat "$RUN/output")"
+	ran_well
 	cd "$RUN/project" || return
 }
 
+# resume SCRIPT PROMPT: the agent goes on with the session of $RUN, in the current folder. $RUN is then the new run.
+resume() {
+	local home=$RUN/home
+	RUN=$(mktemp -d "$SCRATCH/run-XXXXXX")
+	ln -s "$home" "$RUN/home"
+	start_agent "$1" "$SANDBOX/bin:$SYSTEM_PATH" "$2" resume
+	ran_well
+}
+
+ran_well() {
+	[ "$(cat "$RUN/status")" != 137 ] || fail "the agent hung"
+	[ -s "$RUN/requests.jsonl" ] || fail "the agent asked the model nothing"$'\n'"$(cat "$RUN/output")"
+}
+
 play() {
-	local status=0
 	mkdir "$RUN"
-	cp "$SOURCE/tests/agents/scripts/$1.json" "$RUN/script.json"
 	cp -R "$SOURCE/examples/shipping" "$RUN/project"
 	cd "$RUN/project" || return
 	new_repo
 	commit_all Start
 	rein init --yes --agent "$AGENT"
 	commit_all Harness
-	AGENT_PATH=$2 "$RIG/run-agent" "$AGENT" "$RUN" 'Change the price of shipping.' >"$RUN/output" 2>&1 || status=$?
+	if declare -F "prepare_${1%-"$AGENT"}" >/dev/null; then "prepare_${1%-"$AGENT"}"; fi
+	start_agent "$1" "$2" 'Change the price of shipping.'
+}
+
+# start_agent SCRIPT PATH PROMPT [resume]
+start_agent() {
+	local status=0
+	cp "$SOURCE/tests/agents/scripts/$1.json" "$RUN/script.json"
+	AGENT_PATH=$2 "$RIG/run-agent" "$AGENT" "$RUN" "${@:3}" >"$RUN/output" 2>&1 || status=$?
 	echo $status >"$RUN/status"
 }
 
