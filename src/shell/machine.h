@@ -104,6 +104,7 @@ struct machine {
 
 	VEC(struct hole) holes;
 	struct variable **buckets;
+	size_t bucket_count, variable_count;
 	VEC(struct earlier_value) history;
 	struct strings positional; /* from $0 on; none if they are not known */
 	struct strings exports;

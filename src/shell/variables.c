@@ -3,15 +3,35 @@
 
 #include "shell/machine.h"
 
-#define BUCKETS 256
-#define MAX_CHAIN 64
+#define FIRST_BUCKETS 64
 
 static struct variable **bucket_of(struct machine *machine, struct str name)
 {
 	uint32_t hash = 2166136261U;
 	for (size_t i = 0; i < name.len; i++)
 		hash = (hash ^ (unsigned char)name.ptr[i]) * 16777619U;
-	return &machine->buckets[hash % BUCKETS];
+	return &machine->buckets[hash % machine->bucket_count];
+}
+
+static void add_to_bucket(struct machine *machine, struct variable *variable)
+{
+	struct variable **bucket = bucket_of(machine, variable->name);
+	variable->next = *bucket;
+	*bucket = variable;
+}
+
+static void add_buckets(struct machine *machine)
+{
+	struct variable **old = machine->buckets;
+	size_t count = machine->bucket_count;
+	machine->bucket_count = count ? 2 * count : FIRST_BUCKETS;
+	machine->buckets = arena_alloc(machine->arena, machine->bucket_count, sizeof *machine->buckets);
+	for (size_t i = 0; i < count; i++) {
+		for (struct variable *variable = old[i], *next; variable; variable = next) {
+			next = variable->next;
+			add_to_bucket(machine, variable);
+		}
+	}
 }
 
 struct variable *variable_find(struct machine *machine, struct str name)
@@ -24,19 +44,13 @@ struct variable *variable_find(struct machine *machine, struct str name)
 
 struct variable *variable_change(struct machine *machine, struct str name)
 {
-	if (!machine->buckets)
-		machine->buckets = arena_alloc(machine->arena, BUCKETS, sizeof *machine->buckets);
 	struct variable *variable = variable_find(machine, name);
 	if (!variable) {
-		struct variable **bucket = bucket_of(machine, name), *last = *bucket;
-		/* Past sixteen thousand names the oldest are forgotten, which keeps lookups short. */
-		for (size_t length = 1; last && length < MAX_CHAIN; length++)
-			last = last->next;
-		if (last)
-			last->next = NULL;
+		if (machine->variable_count++ == machine->bucket_count)
+			add_buckets(machine);
 		variable = arena_new(machine->arena, struct variable);
-		*variable = (struct variable){ .name = name, .next = *bucket };
-		*bucket = variable;
+		variable->name = name;
+		add_to_bucket(machine, variable);
 	}
 	vec_push(machine->arena, &machine->history, { variable, *variable });
 	variable->process = machine->process;

@@ -126,6 +126,12 @@ test_case 'a command too long or too deep is refused, and 64 levels are not' '
 	exits 1 rein explain <"$SCRATCH/long" && says "longer than 1 MB" && says "file tool"
 '
 
+test_case 'a function is remembered however many names follow it' '
+	gate_project
+	{ echo "f() { rm -rf src; }" && seq -f "v%g=1" 30000 && echo f; } >"$SCRATCH/long"
+	exits 4 rein explain <"$SCRATCH/long" && says lose-unsaved-work
+'
+
 test_case 'if git fails, a deletion is not let through, and other calls never start it' '
 	gate_project
 	put "$SCRATCH/bin/git" "#!/bin/sh" "ran git; exit 1" && chmod +x "$SCRATCH/bin/git"
