@@ -5,11 +5,12 @@
  *
  * Each round runs every command once, in a new order, so that a change in the machine's load and the caches
  * that one command leaves cold fall on all alike. Prints "NAME MEDIAN_MS PEAK_KB RUNS" for each, and fails
- * if any run does.
+ * if any run does. An INPUT that ends in a slash is a folder with one file for each round: 0, 1 and so on.
  *
  * It uses nothing of rein's: a child's peak memory is never reported as less than its parent's.
  */
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -46,11 +47,19 @@ static double now_ms(void)
 	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static int open_input(const char *input, long round)
+{
+	char numbered[PATH_MAX];
+	const char *slash = strrchr(input, '/');
+	snprintf(numbered, sizeof numbered, "%s%ld", input,
+		 round < WARMUP_ROUNDS ? 0 : round - WARMUP_ROUNDS);
+	return open(slash && !slash[1] ? numbered : input, O_RDONLY | O_CLOEXEC);
+}
+
 /* The folder and the streams are set up before the clock starts. */
 static bool run_once(struct runner *runner, long round)
 {
-	int input = open(runner->input, O_RDONLY | O_CLOEXEC),
-	    output = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	int input = open_input(runner->input, round), output = open("/dev/null", O_WRONLY | O_CLOEXEC);
 	posix_spawn_file_actions_t streams;
 	posix_spawn_file_actions_init(&streams);
 	bool ok = input >= 0 && output >= 0 && chdir(runner->folder) == 0;
