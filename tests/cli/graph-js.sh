@@ -110,6 +110,9 @@ test_case 'text made to be read again and again takes no long time' '
 		exits 0 timeout 20 rein graph --format tsv
 		says a.js
 	done
+	{ echo "\`"; seq 200000 | sed "s|.*|import a /*|"; echo "import \"./a\""; } >main.jsx
+	exits 0 timeout 20 rein graph --format tsv
+	says a.js
 '
 
 test_case 'only the script blocks of a component are code' '

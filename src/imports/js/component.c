@@ -92,9 +92,9 @@ struct js_imports js_scan_component(struct arena *arena, struct str source)
 	bool comments_close = true;
 	for (take_through(&source, "<"); source.len; take_through(&source, "<")) {
 		struct str after;
-		if (skip_script_name(&source))
+		if (skip_script_name(&source)) {
 			read_script(arena, &imports, &source);
-		else if (comments_close && str_starts(source, "!--")) {
+		} else if (comments_close && str_starts(source, "!--")) {
 			comments_close = str_cut(source, "-->", NULL, &after);
 			source = comments_close ? after : source;
 		}

@@ -186,12 +186,12 @@ static void read_directive(struct reader *reader, struct str comment)
 		add(reader, import);
 }
 
-void js_form_read(struct js_found *found, struct js_lexer lexer, int token, int previous)
+struct js_lexer js_form_read(struct js_found *found, struct js_lexer lexer, int token, int previous)
 {
 	struct reader reader = { found, lexer };
 	if (token == JS_DIRECTIVE) {
 		read_directive(&reader, js_text(&lexer));
-		return;
+		return lexer;
 	}
 	advance(&reader);
 	if (token == JS_IMPORT)
@@ -202,4 +202,5 @@ void js_form_read(struct js_found *found, struct js_lexer lexer, int token, int 
 		read_require(&reader, false);
 	else if (token == JS_DEFINE)
 		read_define(&reader);
+	return reader.lexer;
 }

@@ -11,7 +11,10 @@ struct js_found {
 	struct js_imports imports;
 };
 
-/* Adds what is imported by the form, if any, that starts with `token`, which `lexer` has just read. */
-void js_form_read(struct js_found *found, struct js_lexer lexer, int token, int previous);
+/*
+ * Adds what is imported by the form, if any, that starts with `token`, which `lexer` has just read.
+ * Returns the lexer as it is after the first token that does not belong.
+ */
+struct js_lexer js_form_read(struct js_found *found, struct js_lexer lexer, int token, int previous);
 
 #endif

@@ -54,8 +54,10 @@ static size_t find_by_tsconfig(const struct js_search *search, const struct js_p
 		const struct js_tsconfig *config =
 			js_tsconfig_at(search->resolver, path_join(arena, package->dir, *name));
 		const char *output = config->out_dir ? path_inside(config->out_dir, path) : NULL;
-		if (output && config->root_dir)
-			file = find_compiled_from(search, config->root_dir, output);
+		const char *sources =
+			config->root_dir ? config->root_dir : path_join(arena, package->dir, "src");
+		if (output)
+			file = find_compiled_from(search, sources, output);
 	}
 	return file;
 }

@@ -181,14 +181,13 @@ static void read_directives(struct scanner *scanner)
 /* One stray backtick turns all later code into text and back, so believe what starts a line. */
 static void salvage(struct js_found *found, struct str source)
 {
-	struct js_lexer lexer = { .cursor = source.ptr, .end = source.ptr + source.len };
+	struct js_lexer lexer = { .start = source.ptr, .end = source.ptr + source.len };
 	for (struct str line; str_next_line(&source, &line);) {
-		if (line.ptr < lexer.cursor || (!str_starts(line, "import ") && !str_starts(line, "export ")))
+		if (line.ptr < lexer.start || (!str_starts(line, "import ") && !str_starts(line, "export ")))
 			continue;
 		lexer.cursor = line.ptr;
 		int token = js_lex(&lexer);
-		js_form_read(found, lexer, token, JS_END);
-		js_lex(&lexer);
+		lexer = js_form_read(found, lexer, token, JS_END);
 	}
 }
 
