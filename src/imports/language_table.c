@@ -2,7 +2,13 @@
 #include "imports/language.h"
 #include "imports/python/python.h"
 
+#include "imports/c.h"
+#include "imports/csharp.h"
+#include "imports/go.h"
 #include "imports/js/js.h"
+#include "imports/jvm.h"
+#include "imports/php.h"
+#include "imports/rust/rust.h"
 
 const struct language languages[] = {
 	{ "JavaScript", ".js .jsx .mjs .cjs", js_lex_file, js_resolve },
@@ -12,13 +18,14 @@ const struct language languages[] = {
 
 	{ "Python", ".py .pyi", python_lex, python_resolve },
 
-	{ "Go", ".go" },
-	{ "Rust", ".rs" },
-	{ "Java", ".java" },
-	{ "Kotlin", ".kt .kts" },
-	{ "C and C++", ".c .h .cc .cpp .cxx .hh .hpp .hxx" },
-	{ "C#", ".cs" },
-	{ "PHP", ".php" },
+	{ "Go", ".go", go_lex, go_resolve },
+	{ "Rust", ".rs", rust_lex, rust_resolve },
+	{ "Java", ".java", java_lex, jvm_resolve, "JVM" },
+	{ "Kotlin", ".kt .kts", kotlin_lex, jvm_resolve, "JVM" },
+	{ "C and C++", ".c .h .cc .cpp .cxx .hh .hpp .hxx .c++ .h++ .inl .ipp .tpp .cu .cuh", c_lex,
+	  c_resolve },
+	{ "C#", ".cs", csharp_lex, csharp_resolve },
+	{ "PHP", ".php", php_lex, php_resolve },
 
 	{ "Astro", ".astro" },
 	{ "Clojure", ".clj .cljs .cljc" },

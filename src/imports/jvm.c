@@ -1,0 +1,252 @@
+#include "imports/jvm.h"
+
+#include "base/path.h"
+#include "imports/names.h"
+#include "imports/tokens.h"
+
+/* A mention of ".name" is a member, which may be a Kotlin extension; that is declared as "package..name". */
+enum {
+	SINGLE,
+	WILDCARD,
+	MENTION
+};
+
+struct reader {
+	struct lexer *lexer;
+	struct tokens tokens;
+	struct mentions mentions;
+	const char *package;
+	size_t depth; /* of braces and parentheses */
+	bool kotlin, private;
+};
+
+static void hide(struct reader *r, struct strings *list, struct str name)
+{
+	if (name.len)
+		strings_add(r->lexer->arena, list, str_dup(r->lexer->arena, name));
+}
+
+static void declare(struct reader *r, struct str name)
+{
+	if (name.len && !r->depth)
+		lexer_declare(r->lexer, str_of(names_join(r->lexer->arena, r->package, name)));
+}
+
+static void mention(struct reader *r, const char *at, struct str name, bool firm)
+{
+	vec_push(r->lexer->arena, &r->mentions.all, { name, at, r->package, MENTION, firm });
+}
+
+static struct str as_member(struct reader *r, struct str name)
+{
+	return str_of(str_format(r->lexer->arena, ".%.*s", STR_ARG(name)));
+}
+
+static struct str last_part(struct str name)
+{
+	size_t start = name.len;
+	while (start && name.ptr[start - 1] != '.')
+		start--;
+	return str_drop(name, start);
+}
+
+static void read_import(struct reader *r)
+{
+	struct tokens *t = &r->tokens;
+	tokens_accept(t, "static");
+	const char *at = t->now.text.ptr;
+	struct str name = tokens_name(r->lexer->arena, t, ".");
+	if (!name.len)
+		return;
+	bool wildcard = tokens_accept(t, "*");
+	lexer_import(r->lexer, at, name)->kind = wildcard ? WILDCARD : SINGLE;
+	if (wildcard)
+		return;
+	hide(r, &r->mentions.types, tokens_accept(t, "as") ? tokens_word(t) : last_part(name));
+}
+
+static void read_type(struct reader *r)
+{
+	if (token_is(r->tokens.now, "class") || token_is(r->tokens.now, "interface"))
+		return;
+	struct str name = tokens_word(&r->tokens);
+	if (!r->private)
+		declare(r, name);
+	r->private = false;
+	hide(r, &r->mentions.types, name);
+}
+
+static void skip_angles(struct tokens *t)
+{
+	size_t depth = 0;
+	while (t->now.kind != TOKEN_END && (depth || token_is(t->now, "<")) && !token_is(t->now, "{") &&
+	       !token_is(t->now, "fun") && !token_is(t->now, "val") && !token_is(t->now, "var")) {
+		depth = depth + token_is(t->now, "<") - token_is(t->now, ">");
+		tokens_next(t);
+	}
+}
+
+/* After `fun`, `val` or `var`: <T> Receiver<T>?.name. It only looks ahead, as the receiver is a mention. */
+static void read_callable(struct reader *r)
+{
+	struct tokens ahead = r->tokens;
+	if (token_is(ahead.now, "interface"))
+		return;
+	struct str name;
+	bool extension = false;
+	skip_angles(&ahead);
+	for (;; extension = true) {
+		name = tokens_word(&ahead);
+		skip_angles(&ahead);
+		tokens_accept(&ahead, "?");
+		if (!tokens_accept(&ahead, "."))
+			break;
+	}
+	if (name.len && !r->private) {
+		declare(r, name);
+		if (extension)
+			declare(r, as_member(r, name));
+	}
+	r->private = false;
+	hide(r, &r->mentions.values, name);
+}
+
+static bool defines_value(const struct reader *r, struct token before)
+{
+	struct token after = r->tokens.now;
+	if (!r->kotlin)
+		return token_is(after, "=");
+	bool listed = token_is(before, "(") || token_is(before, ",");
+	return (listed && token_is(after, ":")) || (listed && token_is(after, "in")) ||
+	       ((token_is(before, "{") || token_is(before, ",")) && token_is(after, "->"));
+}
+
+static void mention_members(struct reader *r, const char *at, struct str chain)
+{
+	for (struct str part; r->kotlin && str_next(&chain, '.', &part);)
+		if (part.len)
+			mention(r, at, as_member(r, part), true);
+}
+
+static void read_name(struct reader *r)
+{
+	struct tokens *t = &r->tokens;
+	struct token before = t->before;
+	const char *at = t->now.text.ptr;
+	struct str name = tokens_name(r->lexer->arena, t, "."), members = { 0 };
+	bool qualified = str_cut(name, ".", NULL, &members), capital = names_is_capital(name);
+	if (token_is(before, ".") || token_is(before, "::"))
+		mention_members(r, at, name);
+	else if (qualified)
+		mention_members(r, at, members);
+	if (token_is(before, "."))
+		return;
+	if (!qualified && !(capital && r->kotlin) && defines_value(r, before))
+		hide(r, &r->mentions.values, name);
+	else if (r->kotlin ? capital || !token_is(t->now, "=") : capital || qualified)
+		mention(r, at, name, r->kotlin && capital);
+}
+
+static void read_word(struct reader *r)
+{
+	struct tokens *t = &r->tokens;
+	struct str word = t->now.text;
+	bool keyword = !token_is(t->before, ".") && !token_is(t->before, "::");
+	if (keyword && !r->depth && tokens_accept(t, "package")) {
+		r->package = str_dup(r->lexer->arena, tokens_name(r->lexer->arena, t, "."));
+		declare(r, str_of("*"));
+	} else if (keyword && !r->depth && tokens_accept(t, "import")) {
+		read_import(r);
+	} else if (keyword && r->kotlin && !r->depth && tokens_accept(t, "private")) {
+		r->private = !str_among(t->now.text, "set constructor");
+	} else if (keyword && str_among(word, r->kotlin ? "class interface object typealias"
+							: "class interface enum record")) {
+		tokens_next(t);
+		if (!str_is(word, "record") || names_is_capital(t->now.text))
+			read_type(r);
+	} else if (keyword && r->kotlin && str_among(word, "fun val var")) {
+		tokens_next(t);
+		read_callable(r);
+	} else {
+		read_name(r);
+	}
+}
+
+static void read_file(struct lexer *lexer, enum dialect dialect)
+{
+	struct reader r = { lexer, tokens_open(dialect, lexer->text), .package = "",
+			    .kotlin = dialect == DIALECT_KOTLIN };
+	while (r.tokens.now.kind != TOKEN_END) {
+		struct token token = r.tokens.now;
+		if (token.kind == TOKEN_WORD) {
+			read_word(&r);
+			continue;
+		}
+		if (token_is(token, "{") || token_is(token, "("))
+			r.depth++;
+		else if (r.depth && (token_is(token, "}") || token_is(token, ")")))
+			r.depth--;
+		tokens_next(&r.tokens);
+	}
+	if (r.kotlin) {
+		/* Java calls the top-level functions of Cart.kt as members of CartKt. */
+		struct str stem;
+		str_cut(str_of(path_name(lexer->path)), ".", &stem, NULL);
+		declare(&r, str_of(str_format(lexer->arena, "%.*sKt", STR_ARG(stem))));
+	}
+	names_import(lexer, &r.mentions);
+}
+
+void java_lex(struct lexer *lexer)
+{
+	read_file(lexer, DIALECT_JAVA);
+}
+
+void kotlin_lex(struct lexer *lexer)
+{
+	read_file(lexer, DIALECT_KOTLIN);
+}
+
+/* "org.slf4j.Logger.ROOT" gives "org.slf4j.Logger"; NULL unless it begins like a package's name. */
+static const char *foreign_type(struct arena *arena, const char *name)
+{
+	struct str rest = str_of(name), part;
+	if (!str_next(&rest, '.', &part) ||
+	    !str_among(part, "java javax jakarta jdk sun kotlin kotlinx android androidx com org net io"))
+		return NULL;
+	while (str_next(&rest, '.', &part))
+		if (names_is_capital(part))
+			return str_dup(arena, (struct str){ name, (size_t)(part.ptr - name) + part.len });
+	return NULL;
+}
+
+static void resolve_mention(struct resolver *resolver, const struct import *import)
+{
+	struct str name = str_of(import->name);
+	if (names_reach_in(resolver, import, import->member, name, 1))
+		return;
+	vec_each(other, &resolver->scan->imports) {
+		if (other->kind == MENTION)
+			break;
+		if (other->kind == WILDCARD && names_reach_in(resolver, import, other->name, name, 1))
+			return;
+	}
+	if (names_reach_in(resolver, import, "", name, 2))
+		return;
+	const char *type = foreign_type(resolver->arena, import->name);
+	if (type)
+		resolver_external(resolver, import, type);
+}
+
+void jvm_resolve(struct resolver *resolver, const struct import *import)
+{
+	struct str name = str_of(import->name);
+	if (import->kind == MENTION)
+		resolve_mention(resolver, import);
+	else if (names_reach_in(resolver, import, "", name, 2) || names_reach(resolver, import, import->name))
+		return;
+	else if (import->kind == SINGLE)
+		resolver_external(resolver, import, import->name);
+	else if (!names_have_scope(resolver, import->name))
+		resolver_external(resolver, import, names_join(resolver->arena, import->name, str_of("*")));
+}
