@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "check/sensing.h"
 #include "core/schema.h"
 #include "setup/config_text.h"
 #include "setup/map.h"
@@ -114,12 +116,36 @@ static void exempt_from_prettier(struct pieces *pieces)
 	piece_block(pieces, PRETTIER_IGNORE, buf_cstr(&lines), "rein's files, for Prettier to skip");
 }
 
+/* What the sensors find on the first day would otherwise hold every agent at its first stop. */
+static void add_baseline(struct pieces *pieces, const struct install_request *request)
+{
+	struct arena *arena = pieces->plan->arena;
+	const struct repo *repo = pieces->plan->repo;
+	if (file_exists(repo_path(arena, repo, BASELINE_FILE)) ||
+	    file_exists(repo_path(arena, repo, ".harness/schema.json")))
+		return;
+	/* A config of the project's own already holds it to its rules and specs. */
+	struct check_request sensors = { .stage = STAGE_COMMIT };
+	if (!request->write_config)
+		strings_add(arena, &sensors.names, "guides");
+	struct check_report report = { 0 };
+	sensing_run(arena, repo, request->config, &sensors, NULL, &report);
+	struct strings names = { 0 }, lines = report.baseline->unknown;
+	vec_each(check, &report.checks)
+		strings_add(arena, &names, check->command->name);
+	if (lines.len)
+		piece_file(pieces, BASELINE_FILE, str_of(baseline_text(arena, names, lines)),
+			   str_format(arena, "%s that the project already has",
+				      text_count(arena, lines.len, "finding")));
+}
+
 static void add_pieces(struct pieces *pieces, const struct install_request *request)
 {
 	struct arena *arena = pieces->plan->arena;
 	if (request->write_config)
 		piece_file(pieces, INSTALL_CONFIG_FILE, str_of(config_text(arena, request->config)),
 			   "the config");
+	add_baseline(pieces, request);
 	piece_file(pieces, ".harness/schema.json", str_of(schema_json(arena)),
 		   "the config's schema, for editors");
 	struct maps maps = map_render(arena, pieces->plan->repo, request->config);

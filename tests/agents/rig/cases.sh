@@ -61,3 +61,15 @@ agent_case 'without rein on PATH the agent still works, after one notice' '
 	*) equal "$(grep -c "rein, which is not on your PATH" "$RUN/output")" 1 ;;
 	esac
 '
+
+prepare_layers() {
+	printf 'rules:\n  - {id: layers, layers: [tests, src], fix: Keep the test helpers in the tests.}\n' >>.harness/config.yaml
+	commit_all Layers
+}
+
+agent_case 'an edit that crosses a layer brings the fix into the next request' '
+	after layers
+	news_at 1 "src/helper.c:1: imports tests/check.h"
+	says "Keep the test helpers in the tests."
+	ended_after 3
+'
