@@ -206,6 +206,12 @@ test_case 'a workspace package leads to its source, built or not' '
 	put linked/package.json "{}"
 	printf "import \"%s\"\n" @acme/a @acme/a/dist/deep b c d react >main.ts
 	imports main.ts pkg/a/src/{index,deep}.ts pkg/b/code/start.ts pkg/c/index.js linked/index.js
+	put site/package.json "{\"dependencies\": {\"c\": \"1.0.0\"}}"
+	put site/main.js "require(\"c\")"
+	imports site/main.js
+	put pkg/site/package.json <site/package.json
+	put pkg/site/main.js <site/main.js
+	imports pkg/site/main.js pkg/c/index.js
 	put package.json "{}"
 	put pnpm-workspace.yaml "packages:" "  - ./pkg/**" "  - \"!pkg/c\""
 	imports main.ts pkg/a/src/{index,deep}.ts pkg/b/code/start.ts

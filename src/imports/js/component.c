@@ -64,7 +64,7 @@ static struct script_tag take_attributes(struct str *rest)
 static void read_script(struct arena *arena, struct js_imports *imports, struct str *rest)
 {
 	struct script_tag tag = take_attributes(rest);
-	if (tag.src.len)
+	if (tag.src.len && !memchr(tag.src.ptr, '\0', tag.src.len))
 		vec_push(arena, imports, { .specifier = tag.src });
 	if (tag.empty)
 		return;

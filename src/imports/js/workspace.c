@@ -7,6 +7,8 @@
 #include "base/path.h"
 
 struct workspace {
+	const char *dir;
+	struct strings patterns;
 	VEC(struct js_package) members; /* by name */
 	const struct workspace *outer;
 };
@@ -63,7 +65,7 @@ static const void *make_workspace(struct resolver *resolver, const char *dir)
 		return outer;
 
 	struct workspace *workspace = arena_new(arena, struct workspace);
-	workspace->outer = outer;
+	*workspace = (struct workspace){ .dir = dir, .patterns = patterns, .outer = outer };
 	struct file_ids manifests = resolver_files_named(resolver, "package.json");
 	vec_each(file, &manifests) {
 		const char *path = resolver_path(resolver, *file), *inside = path_inside(dir, path);
@@ -79,15 +81,28 @@ static const void *make_workspace(struct resolver *resolver, const char *dir)
 	return workspace;
 }
 
-static const struct js_package *find_member(struct resolver *resolver, const char *dir, const char *name)
+static bool installs_for(struct arena *arena, const struct workspace *workspace, const char *dir)
+{
+	const char *inside = path_inside(workspace->dir, dir);
+	return same(inside, ".") ||
+	       is_member(arena, &workspace->patterns, path_join(arena, inside, "package.json"));
+}
+
+/* A package that declares the dependency but is no member itself installs a published copy. */
+static const struct js_package *find_member(struct resolver *resolver, const char *dir, const char *name,
+					    bool declared)
 {
 	struct js_package wanted = { .name = name };
-	const struct js_package *member = NULL;
-	for (const struct workspace *at = resolver_shared(resolver, make_workspace, dir); at && !member;
-	     at = at->outer)
-		if (at->members.len)
-			member = bsearch(&wanted, at->members.items, at->members.len, sizeof wanted, by_name);
-	return member;
+	for (const struct workspace *at = resolver_shared(resolver, make_workspace, dir); at;
+	     at = at->outer) {
+		if (!at->members.len)
+			continue;
+		const struct js_package *member =
+			bsearch(&wanted, at->members.items, at->members.len, sizeof wanted, by_name);
+		if (member && (!declared || installs_for(resolver->arena, at, dir)))
+			return member;
+	}
+	return NULL;
 }
 
 static struct str declared_version(const struct js_package *package, const char *name)
@@ -115,9 +130,10 @@ const struct js_package *js_workspace_find(struct resolver *resolver, const char
 	struct str version = declared_version(own, name);
 	if (str_starts(version, "npm:"))
 		return NULL;
+	bool declared = version.len && !str_starts(version, "workspace:");
 	if (own &&
 	    (str_skip(&version, "file:") || str_skip(&version, "link:") || str_skip(&version, "portal:") ||
 	     (str_skip(&version, "workspace:") && str_starts(version, "."))))
 		return js_package_at(resolver, js_path(arena, own->dir, version.ptr));
-	return find_member(resolver, own ? own->dir : dir, name);
+	return find_member(resolver, own ? own->dir : dir, name, declared);
 }
