@@ -15,8 +15,7 @@
 static const char *real_path(struct arena *arena, const struct effect *effect)
 {
 	const char *name = path_name(effect->path);
-	bool keeps_link = (effect->kind == EFFECT_DELETE || effect->kind == EFFECT_MOVE ||
-			   effect->kind == EFFECT_DISCARD) &&
+	bool keeps_link = effect->kind >= EFFECT_DELETE && !effect->through_link &&
 			  !words_have(WORDS("", ".", ".."), name);
 	return keeps_link ? path_join(arena, path_resolve(arena, path_parent(arena, effect->path)), name)
 			  : path_resolve(arena, effect->path);

@@ -36,17 +36,18 @@ static void read_status(struct arena *arena, struct str out, struct inventory_en
 							    : MODIFIED;
 		vec_push(arena, entries,
 			 { is_folder ? str_dup(arena, str_take(path, path.len - 1)) : path.ptr, holding,
-			   is_folder });
+			   is_folder, .unstaged = line.ptr[0] == 'D' });
 	}
 }
 
-/* "TAG PATH". git status does not look at files marked skip-worktree or assume-unchanged, so they may differ.
- */
+/* "TAG MODE OBJECT STAGE\tPATH". Files marked skip-worktree or assume-unchanged may differ unseen by git. */
 static void read_index(struct arena *arena, struct str out, struct inventory_entries *entries)
 {
-	for (struct str line; str_next(&out, '\0', &line) && line.len > 2;) {
+	for (struct str line, path; str_next(&out, '\0', &line) && str_cut(line, "\t", NULL, &path);) {
 		bool unwatched = line.ptr[0] == 'S' || islower((unsigned char)line.ptr[0]);
-		vec_push(arena, entries, { line.ptr + 2, unwatched ? MODIFIED : HELD_BY_GIT });
+		vec_push(arena, entries,
+			 { path.ptr, unwatched ? MODIFIED : HELD_BY_GIT,
+			   .is_submodule = str_starts(str_drop(line, 2), "160000") });
 	}
 }
 
@@ -57,6 +58,22 @@ static int by_path(const void *a, const void *b)
 	return order ? order : (int)y->holding - (int)x->holding;
 }
 
+/* Of the entries for one path, the first says what is on the disk, and the others what git knows of it. */
+static void merge_duplicates(struct inventory_entries *entries)
+{
+	size_t kept = 0;
+	vec_each(entry, entries) {
+		struct inventory_entry *last = kept ? &entries->items[kept - 1] : NULL;
+		if (!last || !same(entry->path, last->path)) {
+			entries->items[kept++] = *entry;
+			continue;
+		}
+		last->is_submodule |= entry->is_submodule;
+		last->unstaged |= entry->unstaged;
+	}
+	entries->len = kept;
+}
+
 struct inventory *inventory_take(struct arena *arena, const char *root, const char *scope, int64_t deadline)
 {
 	struct proc *status = start_git(arena, root,
@@ -64,8 +81,9 @@ struct inventory *inventory_take(struct arena *arena, const char *root, const ch
 					      "--no-renames", "--untracked-files=all", "--ignored=matching",
 					      "--ignore-submodules=none", "--", scope),
 					deadline);
-	struct proc *index = start_git(
-		arena, root, WORDS("--literal-pathspecs", "ls-files", "-v", "-z", "--", scope), deadline);
+	struct proc *index =
+		start_git(arena, root,
+			  WORDS("--literal-pathspecs", "ls-files", "-v", "-s", "-z", "--", scope), deadline);
 	struct str status_out, index_out;
 	bool listed = await_git(index, &index_out);
 	if (!await_git(status, &status_out) || !listed)
@@ -78,12 +96,22 @@ struct inventory *inventory_take(struct arena *arena, const char *root, const ch
 	read_status(arena, status_out, entries);
 	if (entries->len)
 		qsort(entries->items, entries->len, sizeof *entries->items, by_path);
-	size_t kept = 0;
-	vec_each(entry, entries)
-		if (!kept || !same(entry->path, entries->items[kept - 1].path))
-			entries->items[kept++] = *entry;
-	entries->len = kept;
+	merge_duplicates(entries);
 	return inventory;
+}
+
+void inventory_arrivals(struct arena *arena, const char *root, const char *scope, const char *revision,
+			int64_t deadline, struct strings *paths)
+{
+	struct str out;
+	struct proc *diff = start_git(arena, root,
+				      WORDS("--literal-pathspecs", "diff-index", "--cached", "--name-only",
+					    "-z", "--no-renames", "--diff-filter=D",
+					    same(revision, "-") ? "@{-1}" : revision, "--", scope),
+				      deadline);
+	if (await_git(diff, &out))
+		for (struct str path; str_next(&out, '\0', &path) && path.len;)
+			strings_add(arena, paths, path.ptr);
 }
 
 static size_t first_not_before(const struct inventory_entries *entries, const char *path)

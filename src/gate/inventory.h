@@ -17,6 +17,8 @@ struct inventory_entry {
 	const char *path; /* from the root */
 	enum holding holding;
 	bool whole_folder; /* an ignored folder, or a nested repository: its files are not listed */
+	bool is_submodule;
+	bool unstaged; /* committed, but no longer tracked */
 	const char *listed_as; /* that folder, if the path lies inside one */
 };
 
@@ -32,6 +34,10 @@ struct inventory {
 
 /* Covers `scope`, a path from the root. NULL if git fails or `deadline` passes. */
 struct inventory *inventory_take(struct arena *arena, const char *root, const char *scope, int64_t deadline);
+
+/* Appends the files below `scope` that `revision` has and that are not tracked now; none if git fails. */
+void inventory_arrivals(struct arena *arena, const char *root, const char *scope, const char *revision,
+			int64_t deadline, struct strings *paths);
 
 /* The entries at or below `path`. Inside a folder that is listed whole, `path` itself stands as one. */
 struct inventory_entries inventory_under(struct arena *arena, const struct inventory *inventory,

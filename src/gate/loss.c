@@ -14,12 +14,20 @@
 
 #define MAX_SCOPED_INVENTORIES 1
 
+enum worth {
+	WORTHLESS, /* git or a build gives it back */
+	UNSAVED,
+	PRECIOUS,
+};
+
 struct loss {
 	struct strings unsaved; /* from the root */
 	struct strings precious; /* ignored, and made by no build; also nested repositories */
 	struct strings settled; /* the same, but already refused as protected, or approved */
+	struct strings exposed; /* not aimed at, but they may go as well, so they are copied */
 	size_t entries;
-	bool holds_tracked;
+	bool holds_tracked, holds_submodule;
+	bool skips_clean_files; /* they need not be looked up as protected */
 };
 
 /* Most calls name one path, for which git is quickest; a second one pays for the whole tree once. */
@@ -48,6 +56,28 @@ static bool holds_tracked_files(struct judge *judge, const struct inventory *inv
 	return false;
 }
 
+static bool is_discarded(const struct inventory_entry *entry, const char *relative)
+{
+	/* A submodule's own work tree stays as it is. */
+	if (entry->is_submodule)
+		return false;
+	return entry->holding == MODIFIED || entry->unstaged ||
+	       (entry->holding == UNTRACKED && same(entry->path, relative));
+}
+
+static bool is_cleaned(struct judge *judge, const struct effect *effect, const struct inventory *inventory,
+		       const char *relative, const struct inventory_entry *entry)
+{
+	bool is_wanted = (entry->holding == UNTRACKED && effect->untracked) ||
+			 (entry->holding == IGNORED && effect->ignored);
+	if (!is_wanted || glob_list_covers(&effect->spared, entry->path))
+		return false;
+	if (effect->recursive)
+		return true;
+	const char *dir = path_parent(judge->arena, entry->path);
+	return !entry->whole_folder && (same(dir, relative) || holds_tracked_files(judge, inventory, dir));
+}
+
 static bool is_taken(struct judge *judge, const struct effect *effect, const struct inventory *inventory,
 		     const char *relative, const struct inventory_entry *entry)
 {
@@ -56,16 +86,18 @@ static bool is_taken(struct judge *judge, const struct effect *effect, const str
 	if (effect->pattern &&
 	    fnmatch(effect->pattern, path_join(judge->arena, inventory->root, entry->path), 0) != 0)
 		return false;
-	if (effect->kind == EFFECT_DISCARD)
-		return entry->holding == MODIFIED ||
-		       (entry->holding == UNTRACKED && same(entry->path, relative));
-	if (!(entry->holding == UNTRACKED ? effect->untracked
-					  : entry->holding == IGNORED && effect->ignored) ||
-	    glob_list_covers(&effect->spared, entry->path))
+	return effect->kind == EFFECT_DISCARD ? is_discarded(entry, relative)
+					      : is_cleaned(judge, effect, inventory, relative, entry);
+}
+
+/* Whether git would take the file after all, once the earlier commands of the line have run. */
+static bool is_exposed(const struct effect *effect, const struct inventory_entry *entry)
+{
+	if (entry->whole_folder || entry->is_submodule)
 		return false;
-	const char *dir = path_parent(judge->arena, entry->path);
-	return effect->recursive ||
-	       (!entry->whole_folder && (same(dir, relative) || holds_tracked_files(judge, inventory, dir)));
+	if (effect->kind == EFFECT_DISCARD)
+		return effect->after_add && entry->holding == UNTRACKED && !disposable_always(entry->path);
+	return effect->kind == EFFECT_CLEAN && effect->after_unstage && entry->holding == MODIFIED;
 }
 
 /* A program without an extension that git ignores is what a compiler left. */
@@ -89,20 +121,49 @@ static bool is_compiled(struct arena *arena, const char *path)
 	return false;
 }
 
-static bool is_output(const struct inventory_entry *entry)
+/* Placeholders aside, which keep an otherwise ignored folder in git. */
+static bool holds_sources(struct judge *judge, const struct repo *repo, const char *dir)
 {
-	return entry->holding == IGNORED &&
-	       disposable_if_ignored(entry->listed_as ? entry->listed_as : entry->path);
+	const struct inventory *inventory = inventory_for(judge, repo, dir);
+	if (!inventory)
+		return true;
+	struct inventory_entries entries = inventory_under(judge->arena, inventory, dir);
+	vec_each(entry, &entries) {
+		struct str name = str_of(path_name(entry->path));
+		if (entry->holding <= MODIFIED && !str_starts(name, ".") && !str_starts(name, "README"))
+			return true;
+	}
+	return false;
 }
 
-static bool is_precious(struct judge *judge, const struct inventory_entry *entry, const char *path)
+/* A folder of sources may be called `cache` or `build` too, which says nothing of an ignored file in it. */
+static bool is_output(struct judge *judge, const struct repo *repo, const struct inventory_entry *entry)
 {
-	if (entry->holding == UNTRACKED)
-		return entry->whole_folder;
-	if (entry->holding != IGNORED || is_output(entry) || is_built_program(path) ||
-	    is_compiled(judge->arena, path) || protect_is_lifted(judge->request->config, entry->path))
+	const char *ignored = entry->listed_as ? entry->listed_as : entry->path;
+	if (entry->holding != IGNORED || !disposable_if_ignored(ignored))
 		return false;
-	return !entry->whole_folder || dir_list(judge->arena, path).len;
+	if (disposable_always(ignored) || disposable_if_ignored(path_name(ignored)))
+		return true;
+	const char *dir = path_parent(judge->arena, ignored);
+	while (!same(dir, ".") && !disposable_if_ignored(path_name(dir)))
+		dir = path_parent(judge->arena, dir);
+	return !holds_sources(judge, repo, dir);
+}
+
+/* What the entry is worth, if it is not build output. */
+static enum worth worth_of(struct judge *judge, const struct inventory_entry *entry, const char *path)
+{
+	struct arena *arena = judge->arena;
+	if (entry->is_submodule && file_is_real_dir(path_join(arena, path, ".git")))
+		return PRECIOUS;
+	if (entry->holding == HELD_BY_GIT || !file_exists(path))
+		return WORTHLESS;
+	if (entry->holding != IGNORED)
+		return entry->whole_folder ? PRECIOUS : UNSAVED;
+	if (is_built_program(path) || is_compiled(arena, path) ||
+	    protect_is_lifted(judge->request->config, entry->path))
+		return WORTHLESS;
+	return entry->whole_folder && !dir_list(arena, path).len ? WORTHLESS : PRECIOUS;
 }
 
 /* Undoing its own change to a protected file is what an agent is asked to do, so that much may pass. */
@@ -110,44 +171,63 @@ static bool takes_protected(struct judge *judge, const struct effect *effect,
 			    const struct inventory_entry *entry, const char *path)
 {
 	bool undoes = effect->kind == EFFECT_DISCARD || entry->holding == UNTRACKED;
-	if ((entry->holding >= UNTRACKED && disposable_always(entry->path)) || is_output(entry) ||
-	    (undoes && facts_was_clean(judge, MARK_TURN, entry->path)))
+	if (undoes && facts_was_clean(judge, MARK_TURN, entry->path))
 		return false;
 	struct protection found;
 	return protect_find_changed(judge->arena, judge->request->config, entry->path, true, &found) &&
 	       judge_protection(judge, path);
 }
 
-static struct loss count_loss(struct judge *judge, const struct effect *effect,
+static void count_entry(struct judge *judge, const struct effect *effect, const struct repo *repo,
+			const struct inventory_entry *entry, struct loss *loss)
+{
+	if ((entry->holding >= UNTRACKED && disposable_always(entry->path)) || is_output(judge, repo, entry))
+		return;
+	const char *path = repo_path(judge->arena, repo, entry->path);
+	bool is_protected = (entry->holding != HELD_BY_GIT || !loss->skips_clean_files) &&
+			    takes_protected(judge, effect, entry, path);
+	loss->skips_clean_files |= is_protected;
+	enum worth worth = effect->kind == EFFECT_MOVE ? WORTHLESS : worth_of(judge, entry, path);
+	if (worth == UNSAVED)
+		strings_add(judge->arena, &loss->unsaved, entry->path);
+	if (worth != PRECIOUS)
+		return;
+	bool is_settled = is_protected || judge_is_released(judge, path);
+	strings_add(judge->arena, is_settled ? &loss->settled : &loss->precious, entry->path);
+	if (is_protected)
+		judge_raise(judge, IRREVERSIBLE);
+}
+
+/* Files of another revision replace the untracked and ignored ones that have their names. */
+static void count_arrivals(struct judge *judge, const struct effect *effect, const struct repo *repo,
+			   const char *relative, struct loss *loss)
+{
+	struct strings paths = { 0 };
+	inventory_arrivals(judge->arena, repo->root, relative, effect->revision, judge->deadline, &paths);
+	vec_each(path, &paths)
+		if (!disposable_always(*path) && file_exists(repo_path(judge->arena, repo, *path)))
+			strings_add(judge->arena, &loss->exposed, *path);
+}
+
+static struct loss count_loss(struct judge *judge, const struct effect *effect, const struct repo *repo,
 			      const struct inventory *inventory, const char *relative)
 {
-	struct arena *arena = judge->arena;
-	struct inventory_entries entries = inventory_under(arena, inventory, relative);
-	struct loss loss = { .entries = entries.len };
+	struct inventory_entries entries = inventory_under(judge->arena, inventory, relative);
 	/* Another worktree goes as a whole, and the project keeps its own protected files. */
-	bool spare_clean_files = same(relative, ".") && effect->kind != EFFECT_DISCARD;
+	struct loss loss = { .entries = entries.len,
+			     .skips_clean_files = same(relative, ".") && effect->kind != EFFECT_DISCARD };
+	bool holds_untracked = false;
 	vec_each(entry, &entries) {
 		loss.holds_tracked |= entry->holding <= MODIFIED;
-		if (!is_taken(judge, effect, inventory, relative, entry))
-			continue;
-		const char *path = path_join(arena, inventory->root, entry->path);
-		bool is_protected = (!spare_clean_files || entry->holding != HELD_BY_GIT) &&
-				    takes_protected(judge, effect, entry, path);
-		spare_clean_files |= is_protected;
-		if (entry->holding == HELD_BY_GIT || effect->kind == EFFECT_MOVE || !file_exists(path) ||
-		    (entry->holding != MODIFIED && disposable_always(entry->path)))
-			continue;
-		if (is_precious(judge, entry, path))
-			strings_add(arena,
-				    is_protected || judge_is_released(judge, path) ? &loss.settled
-										   : &loss.precious,
-				    entry->path);
-		else if (entry->holding != IGNORED &&
-			 !(effect->kind == EFFECT_DISCARD && file_is_real_dir(path)))
-			strings_add(arena, &loss.unsaved, entry->path);
-		if (is_protected && entry->holding == IGNORED)
-			judge_raise(judge, IRREVERSIBLE);
+		loss.holds_submodule |= entry->is_submodule;
+		holds_untracked |= entry->holding >= UNTRACKED;
+		if (is_taken(judge, effect, inventory, relative, entry))
+			count_entry(judge, effect, repo, entry, &loss);
+		else if (is_exposed(effect, entry))
+			strings_add(judge->arena, &loss.exposed, entry->path);
 	}
+	if (effect->revision && holds_untracked)
+		count_arrivals(judge, effect, repo, relative, &loss);
 	return loss;
 }
 
@@ -163,8 +243,9 @@ static bool is_sessions_own(struct judge *judge, const struct loss *loss)
 static bool copy_will_do(struct judge *judge, const struct effect *effect, const char *relative,
 			 const struct loss *loss)
 {
-	bool is_one_file = loss->unsaved.len == 1 && same(loss->unsaved.items[0], relative);
-	if (effect->kind == EFFECT_OVERWRITE ||
+	bool is_one_file =
+		loss->unsaved.len == 1 && same(loss->unsaved.items[0], relative) && !loss->holds_submodule;
+	if (effect->kind == EFFECT_OVERWRITE || effect->work == WORK_ALL_SAVED ||
 	    (effect->kind == EFFECT_DISCARD && effect->work == WORK_SAVED))
 		return true;
 	return effect->reach == REACH_NAMED && !same(relative, ".") &&
@@ -204,8 +285,15 @@ static void ask_for_copies(struct judge *judge, const struct effect *effect, con
 	/* A folder that holds nothing else is copied as it is, with its modes and its empty folders. */
 	if (effect->kind == EFFECT_DELETE && paths.len && paths.len == loss->entries)
 		paths = strings_of(judge->arena, WORDS(relative));
+	strings_add_all(judge->arena, &paths, &loss->exposed);
 	vec_each(path, &paths)
 		strings_add(judge->arena, &judge->decision.to_save, repo_path(judge->arena, repo, *path));
+}
+
+static void object_to_doubt(struct judge *judge, const char *why, const char *fix)
+{
+	judge_object(judge, (struct objection){ IRREVERSIBLE, "loss-unknown", RULE_SOURCE("loss.c"),
+						.why = why, .fix = fix });
 }
 
 void judge_loss(struct judge *judge, const struct effect *effect, const struct repo *repo,
@@ -213,20 +301,16 @@ void judge_loss(struct judge *judge, const struct effect *effect, const struct r
 {
 	struct arena *arena = judge->arena;
 	const struct inventory *inventory = inventory_for(judge, repo, relative);
-	if (!inventory ||
-	    (effect->work == WORK_RESTORED && effect->reach != REACH_NAMED && effect->kind != EFFECT_MOVE)) {
-		judge_object(
-			judge,
-			(struct objection){
-				IRREVERSIBLE, "loss-unknown", RULE_SOURCE("loss.c"),
-				.why = inventory
-					       ? "It could destroy the work that this same line takes out of the stash."
-					       : "git could not say in time what this would lose.",
-				.fix = inventory ? "Run the two steps as separate commands."
-						 : "See that `git status` works, or name fewer files." });
+	if (!inventory) {
+		object_to_doubt(judge, "git could not say in time what this would lose.",
+				"See that `git status` works, or name fewer files.");
 		return;
 	}
-	struct loss loss = count_loss(judge, effect, inventory, relative);
+	if (effect->work == WORK_RESTORED && effect->reach != REACH_NAMED && effect->kind != EFFECT_MOVE)
+		object_to_doubt(judge,
+				"It could destroy the work that this same line takes out of the stash.",
+				"Run the two steps as separate commands.");
+	struct loss loss = count_loss(judge, effect, repo, inventory, relative);
 	ask_for_copies(judge, effect, repo, relative, &loss);
 	if (loss.precious.len)
 		judge_object(

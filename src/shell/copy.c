@@ -1,4 +1,6 @@
 /* Programs that copy or move files, and so may overwrite or delete others. */
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
@@ -92,9 +94,9 @@ static void transfer(const struct copy *copy, const char *source, const char *de
 				exactly || is_here ? *given : landing(machine, *from, *given, into);
 			if (!machine_step(machine, 0))
 				return;
+			copy_over(copy, from->reach <= REACH_MATCHED ? from->path : NULL, to, "");
 			if (moves)
 				note_move(machine, copy->run, *from, to);
-			copy_over(copy, from->reach <= REACH_MATCHED ? from->path : NULL, to, "");
 		}
 	}
 }
@@ -102,6 +104,14 @@ static void transfer(const struct copy *copy, const char *source, const char *de
 void move_file(struct machine *machine, struct run *run, const char *from, const char *to)
 {
 	transfer(&(struct copy){ machine, run }, from, to, false, false, true);
+}
+
+/* Whether a file or folder is there that is not a symlink. */
+static bool is_real(struct machine *machine, const struct run *run, const char *value)
+{
+	struct stat info;
+	const char *path = target_single(machine, run->place, value);
+	return path && lstat(path, &info) == 0 && !S_ISLNK(info.st_mode);
 }
 
 static void transfer_all(struct machine *machine, struct run *run, const char *valued, bool moves)
@@ -119,7 +129,8 @@ static void transfer_all(struct machine *machine, struct run *run, const char *v
 				      : arguments_have(&arguments, "-n --no-clobber");
 	bool exactly = arguments_have(&arguments, "-T --no-target-directory");
 	/* `ln -sfn` replaces a link to a folder, which loses nothing but the link. */
-	if (is_link && arguments_have(&arguments, "-n"))
+	if (is_link && arguments_have(&arguments, "-n --no-dereference") &&
+	    !is_real(machine, run, destination))
 		effect_add_for(machine, run, destination, (struct effect){ EFFECT_EDIT });
 	else
 		vec_each(source, &sources)

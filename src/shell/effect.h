@@ -38,7 +38,8 @@ enum work_state {
 	WORK_RESTORED, /* some comes back from a stash, so the disk does not show all of it yet */
 	WORK_AS_IS,
 	WORK_STAGED,
-	WORK_SAVED, /* stashed or committed */
+	WORK_SAVED, /* that in tracked files is stashed or committed */
+	WORK_ALL_SAVED, /* and untracked files are stashed too */
 };
 
 struct effect {
@@ -52,13 +53,18 @@ struct effect {
 		*path; /* absolute, as the system would get it; of a RUN, the program's if it names a file */
 	const char *pattern; /* the glob that matched; for git, a pathspec that narrows the path */
 	const char *name, *destination;
+	const char *revision; /* that a DISCARD takes its files from, unless it is HEAD or the index */
 	struct strings spared; /* patterns that a CLEAN leaves */
 	enum work_state work;
 	bool untracked, ignored; /* what a CLEAN takes */
 	bool recursive;
+	bool through_link; /* a DELETE destroys what a symlink points to, and not the link */
+	bool after_add, after_unstage; /* an earlier command of the line changes which files git tracks */
 	bool elsewhere; /* on another machine or in a container */
 	bool perhaps; /* the program of a RUN may instead be a script of the project */
-	bool settled; /* for the judge, which may decide a RUN together with all that it causes */
+	/* It is not in question, and only needs its copies. The judge sets this on a RUN that it has decided
+	 * together with all that it causes. */
+	bool settled;
 };
 
 struct effects {

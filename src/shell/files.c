@@ -31,13 +31,13 @@ static void handle_rimraf(struct machine *machine, struct run *run)
 static void handle_shred(struct machine *machine, struct run *run)
 {
 	add_each(machine, run, arguments_scan(machine->arena, run->args, "-n -s").operands,
-		 (struct effect){ EFFECT_DELETE });
+		 (struct effect){ EFFECT_DELETE, .through_link = true });
 }
 
 static void handle_truncate(struct machine *machine, struct run *run)
 {
 	add_each(machine, run, arguments_scan(machine->arena, run->args, "-s --size -r --reference").operands,
-		 (struct effect){ EFFECT_DELETE });
+		 (struct effect){ EFFECT_DELETE, .through_link = true });
 }
 
 static void handle_touch(struct machine *machine, struct run *run)

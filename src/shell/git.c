@@ -34,7 +34,7 @@ static void add_for_pathspec(const struct git *git, const char *pathspec, struct
 		vague ? (struct targets){ 0 } : targets_of(machine, git->run->place, pathspec);
 	vec_each(target, &targets) {
 		struct effect effect = like;
-		const char *wildcard = target->path ? strpbrk(target->path, "*?") : NULL;
+		const char *wildcard = target->path ? strpbrk(target->path, "*?[") : NULL;
 		vague |= target->reach > REACH_MATCHED;
 		if (target->reach > REACH_MATCHED)
 			continue;
@@ -62,9 +62,32 @@ static void add_for_pathspecs(const struct git *git, struct strings pathspecs, s
 		add_for_whole_tree(git, like);
 }
 
+static struct effect discard_for(const char *revision)
+{
+	bool is_other = revision && value_is_plain(revision) && (revision[0] != '-' || !revision[1]) &&
+			!names_have("HEAD @", str_of(revision));
+	return (struct effect){ EFFECT_DISCARD, .revision = is_other ? revision : NULL };
+}
+
+static const char *first_operand(const struct git *git)
+{
+	return git->arguments.operands.len ? git->arguments.operands.items[0] : NULL;
+}
+
+static void discard_whole_tree(const struct git *git)
+{
+	add_for_whole_tree(git, discard_for(first_operand(git)));
+}
+
+/* For commands that are everyday work, and yet take edits with them. */
+static void copy_changed_files(const struct git *git)
+{
+	add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD, .settled = true });
+}
+
 static void restore_from(const struct git *git, const char *source, struct strings pathspecs)
 {
-	add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_DISCARD });
+	add_for_pathspecs(git, pathspecs, discard_for(source));
 	if (source && !names_have("HEAD @", str_of(source)))
 		add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_EDIT });
 }
@@ -79,7 +102,18 @@ static void set_work(const struct git *git, enum work_state work, bool even_on_f
 static void git_reset(const struct git *git)
 {
 	if (arguments_have(&git->arguments, "--hard"))
-		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+		discard_whole_tree(git);
+	else if (arguments_have(&git->arguments, "--merge"))
+		copy_changed_files(git);
+	else if (!arguments_have(&git->arguments, "--soft"))
+		git->machine->unstaged = true;
+}
+
+/* Giving up on a merge or its like throws away the conflicts that have been resolved so far. */
+static void git_sequence(const struct git *git)
+{
+	if (arguments_have(&git->arguments, "--abort --skip"))
+		copy_changed_files(git);
 }
 
 static bool names_a_file(const struct git *git, const char *word)
@@ -102,13 +136,13 @@ static void git_checkout(const struct git *git)
 	if (pathspecs.len)
 		restore_from(git, revisions ? operands.items[0] : NULL, pathspecs);
 	else if (arguments_have(arguments, "-f --force"))
-		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+		discard_whole_tree(git);
 }
 
 static void git_switch(const struct git *git)
 {
 	if (arguments_have(&git->arguments, "-f --force --discard-changes"))
-		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+		discard_whole_tree(git);
 }
 
 static void git_restore(const struct git *git)
@@ -116,6 +150,8 @@ static void git_restore(const struct git *git)
 	if (!arguments_have(&git->arguments, "-S --staged") ||
 	    arguments_have(&git->arguments, "-W --worktree"))
 		restore_from(git, arguments_value(&git->arguments, "-s --source"), git->arguments.operands);
+	else
+		git->machine->unstaged = true;
 }
 
 static void git_plumbing(const struct git *git)
@@ -123,7 +159,7 @@ static void git_plumbing(const struct git *git)
 	const struct arguments *arguments = &git->arguments;
 	if ((arguments_have(arguments, "-u") && arguments_have(arguments, "--reset")) ||
 	    (arguments_have(arguments, "-f --force") && !arguments_have(arguments, "--prefix")))
-		add_for_whole_tree(git, (struct effect){ EFFECT_DISCARD });
+		discard_whole_tree(git);
 }
 
 static void git_clean(const struct git *git)
@@ -147,6 +183,7 @@ static void git_clean(const struct git *git)
 /* Unless forced, git itself refuses to remove a file that it could not give back. */
 static void git_rm(const struct git *git)
 {
+	git->machine->unstaged |= arguments_have(&git->arguments, "--cached");
 	if (arguments_have(&git->arguments, "-n --dry-run --cached"))
 		return;
 	add_for_pathspecs(git, git->arguments.operands, (struct effect){ EFFECT_MOVE, .recursive = true });
@@ -163,6 +200,9 @@ static void git_mv(const struct git *git)
 static void git_apply(const struct git *git)
 {
 	handle_patch(git->machine, git->run);
+	if (arguments_have(&git->arguments, "-R --reverse") &&
+	    !arguments_have(&git->arguments, "--check --cached"))
+		copy_changed_files(git);
 }
 
 static void git_branch(const struct git *git)
@@ -180,10 +220,12 @@ static void git_branch(const struct git *git)
 static void git_worktree(const struct git *git)
 {
 	struct strings operands = git->arguments.operands;
-	if (operands.len > 1 && same(operands.items[0], "remove") &&
-	    arguments_have(&git->arguments, "-f --force"))
+	/* Unless forced, git keeps a worktree that holds work, but it does not count ignored files as that.
+	 */
+	if (operands.len > 1 && same(operands.items[0], "remove"))
 		effect_add_for(git->machine, git->run, operands.items[1],
-			       (struct effect){ EFFECT_DROP_WORKTREE });
+			       (struct effect){ EFFECT_DROP_WORKTREE,
+						.settled = !arguments_have(&git->arguments, "-f --force") });
 	if (operands.len > 1 && same(operands.items[0], "add"))
 		remember_dir(git->machine, git->run->place, operands.items[1]);
 }
@@ -196,11 +238,15 @@ static void git_stash(const struct git *git)
 		set_work(git, WORK_RESTORED, true);
 	else if ((str_is(verb, "save") || (str_is(verb, "push") && operands.len <= 1)) &&
 		 !arguments_have(&git->arguments, "-k -p -S --keep-index --patch --staged"))
-		set_work(git, WORK_SAVED, true);
+		set_work(git,
+			 arguments_have(&git->arguments, "-u -a --include-untracked --all") ? WORK_ALL_SAVED
+											    : WORK_SAVED,
+			 true);
 }
 
 static void git_add(const struct git *git)
 {
+	git->machine->added = true;
 	if (git->run->place.work == WORK_AS_IS &&
 	    (arguments_have(&git->arguments, "-A --all -u") || strings_have(&git->arguments.operands, ".")))
 		set_work(git, WORK_STAGED, true);
@@ -247,6 +293,7 @@ static void git_submodule(const struct git *git)
 
 static void git_rebase(const struct git *git)
 {
+	git_sequence(git);
 	struct strings lines = arguments_values(git->machine->arena, &git->arguments, "-x --exec");
 	vec_each(line, &lines)
 		evaluate_in_child(git->machine, git->run, *line, (struct strings){ 0 });
@@ -269,11 +316,12 @@ static const struct subcommand {
 	{ "branch", git_branch, "" },
 	{ "worktree", git_worktree, "-b -B" },
 	{ "stash", git_stash, "-m --message" },
-	{ "add", git_add, "" },
+	{ "add stage", git_add, "" },
 	{ "commit", git_commit, "-m -F -C -c --message --file" },
 	{ "init clone", git_init, "-b --branch --depth" },
 	{ "rev-parse", git_rev_parse, "" },
 	{ "submodule", git_submodule, "" },
+	{ "merge cherry-pick revert am", git_sequence, "-m" },
 	{ "rebase", git_rebase, "-x --exec" },
 };
 

@@ -115,6 +115,7 @@ struct machine {
 	/* What earlier commands of the line do to the disk; only the latest few are kept. */
 	struct strings made_dirs;
 	VEC(struct pair) written, moved; /* a path and its text; a destination and its source */
+	bool added, unstaged; /* git has begun, or ceased, to track files */
 
 	int depth, tree_depth; /* of commands that run commands; of the syntax */
 	size_t steps, bytes;

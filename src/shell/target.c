@@ -147,18 +147,25 @@ struct effect *effect_add(struct machine *machine, struct str source, struct eff
 	return added;
 }
 
-/* Deleting what an earlier command moved there loses the original, which is all that the disk shows yet. */
-static void follow_moves(struct machine *machine, const struct run *run, const struct effect *deletion)
+/* Destroying what an earlier command moved there loses the original, which is all that the disk shows yet. */
+static void follow_moves(struct machine *machine, const struct run *run, const struct effect *loss)
 {
-	const char *deleted = path_normalize(machine->arena, deletion->path);
+	const char *lost = path_normalize(machine->arena, loss->path);
 	vec_each(move, &machine->moved) {
-		const char *below = path_inside(move->key, deleted);
-		bool matched = deletion->pattern && fnmatch(path_normalize(machine->arena, deletion->pattern),
-							    move->key, FNM_PATHNAME) == 0;
-		if (!below && !matched && !path_inside(deleted, move->key))
+		const char *below = path_inside(move->key, lost);
+		bool matched = loss->pattern && fnmatch(path_normalize(machine->arena, loss->pattern),
+							move->key, FNM_PATHNAME) == 0;
+		bool is_above = loss->kind >= EFFECT_DELETE && path_inside(lost, move->key);
+		if (!below && !matched && !is_above)
 			continue;
-		struct effect original = *deletion;
-		original.path = below ? path_join(machine->arena, move->value, below) : move->value;
+		struct effect original = *loss;
+		original.path = below && !same(below, ".") ? path_join(machine->arena, move->value, below)
+							   : move->value;
+		/* What git makes of the file under its new name cannot be asked yet, so a copy is taken in
+		 * case. */
+		if (loss->kind == EFFECT_DISCARD || loss->kind == EFFECT_CLEAN)
+			original = (struct effect){ EFFECT_DELETE, .path = original.path, .recursive = true,
+						    .work = WORK_AS_IS, .settled = true };
 		effect_add(machine, run->source, original);
 	}
 }
@@ -197,8 +204,11 @@ void effect_add_at(struct machine *machine, const struct run *run, struct target
 	like.pattern = like.pattern ? like.pattern : target.pattern;
 	like.elsewhere = machine->site.remote;
 	like.work = run->place.work;
+	like.after_add = machine->added;
+	like.after_unstage = machine->unstaged;
 	const struct effect *added = effect_add(machine, run->source, like);
-	if (like.kind == EFFECT_DELETE && like.path)
+	if (like.path && like.kind >= EFFECT_OVERWRITE && like.kind <= EFFECT_CLEAN &&
+	    like.kind != EFFECT_MOVE)
 		follow_moves(machine, run, added);
 }
 

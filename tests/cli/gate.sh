@@ -57,6 +57,31 @@ test_case 'staged work, nested repositories and other worktrees are work too' '
 	judged lose-unsaved-work "git -C $tree reset --hard"
 '
 
+test_case 'a submodule, a file taken out of the index and a folder in a file'\''s place are work too' '
+	gate_project && commit_all
+	(mkdir -p libs/sub && cd libs/sub && new_repo && put a x && commit_all)
+	git submodule -q add ./libs/sub libs/sub && commit_all
+	judged lose-ignored-file "rm -rf libs"
+	git submodule -q absorbgitdirs
+	judged pass "rm -rf libs"
+	put libs/sub/a changed
+	judged lose-unsaved-work "rm -rf libs/sub"
+	judged pass "git reset --hard"
+	git rm -q --cached docs/a.txt && put docs/a.txt mine
+	judged lose-unsaved-work "git reset --hard"
+	git checkout -q HEAD docs && rm docs/a.txt && put docs/a.txt/inner mine
+	judged lose-unsaved-work "git reset --hard"
+'
+
+test_case 'a folder of sources is not build output, whatever its name' '
+	gate_project
+	put src/cache/store.py x && put tmp/.keep x && echo "/tmp/*.bin" >>.gitignore && commit_all
+	put src/cache/users.db x && put src/cache/run.log x && put tmp/a.bin x
+	judged lose-ignored-file "rm src/cache/users.db"
+	judged lose-ignored-file "rm -rf src/cache"
+	judged pass "rm src/cache/run.log tmp/a.bin"
+'
+
 test_case 'a folder that this session made is copied, and an older one stops' '
 	gate_project
 	begin && put scratch/a x && put old/new x

@@ -13,6 +13,15 @@ does() {
 	bash -c "$1"
 }
 
+# comes_back FILE COMMAND: the command passes and really takes the file's content, and undo restores it.
+comes_back() {
+	cp "$1" "$SCRATCH/before"
+	does "$2"
+	not cmp -s "$1" "$SCRATCH/before"
+	exits 0 rein undo
+	cmp "$1" "$SCRATCH/before"
+}
+
 listing() {
 	find . -path ./.git -prune -o -printf '%p %y %m %l\n' | sort
 	find . -path ./.git -prune -o -type f -exec cksum {} + | sort
@@ -28,6 +37,42 @@ test_case 'bytes, modes, links and odd names come back' '
 	does "rm -rf made src/app.py"
 	exits 0 rein undo && says "8 files"
 	diff -a <(listing) - <<<"$before"
+'
+
+test_case 'a file comes back that was lost through a link, or after a move' '
+	gate_project
+	ln -s src/draft.py link && git add link
+	comes_back src/draft.py "truncate -s 0 link"
+	comes_back src/draft.py "ln -sfn util.py src/draft.py"
+	comes_back src/draft.py "mv src/draft.py new.py && echo x >new.py"
+	comes_back src/draft.py "mv src/draft.py docs/a.txt && git checkout -q docs"
+'
+
+test_case 'a file comes back that git takes without being asked to' '
+	gate_project && commit_all
+	git switch -qc other && put new.py theirs && put local.js theirs && git add -f local.js && commit_all && git switch -q main
+	put new.py mine && put local.js mine
+	comes_back new.py "git checkout -qf other && git checkout -qf main"
+	comes_back local.js "git restore -s other local.js"
+	comes_back new.py "git add new.py && git reset -q --hard"
+	git add new.py
+	comes_back new.py "git reset -q && git clean -fq"
+	put src/util.py mine
+	comes_back src/util.py "git diff | git apply -R"
+	git worktree add -q ../tree && put ../tree/dev.db mine
+	comes_back ../tree/dev.db "git worktree remove ../tree"
+'
+
+test_case 'resolved conflicts come back after a merge is given up' '
+	gate_project && commit_all
+	git switch -qc other && put src/app.py theirs && commit_all && git switch -q main
+	put src/app.py ours && commit_all
+	for verb in merge rebase cherry-pick; do
+		not git "$verb" other
+		put src/app.py resolved
+		comes_back src/app.py "git $verb --abort"
+		git checkout -q .
+	done
 '
 
 test_case 'a restore first saves what it overwrites' '
