@@ -1,7 +1,5 @@
 #include "base/table.h"
 
-#include <stdint.h>
-
 struct table_slot {
 	const char *key; /* NULL if the slot is free */
 	uint32_t len, hash;
@@ -14,7 +12,7 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
-static uint32_t hash_key(struct str key)
+uint64_t table_hash(struct str key)
 {
 	uint64_t hash = key.len, word;
 	size_t at = 0;
@@ -24,7 +22,7 @@ static uint32_t hash_key(struct str key)
 	}
 	for (word = 0; at < key.len; at++)
 		word = word << 8 | (unsigned char)key.ptr[at];
-	return (uint32_t)mix(mix(hash, word), 0);
+	return mix(mix(hash, word), 0);
 }
 
 static struct table_slot *find(const struct table *table, struct str key, uint32_t hash)
@@ -54,13 +52,13 @@ void table_reserve(struct arena *arena, struct table *table, size_t count)
 
 void *table_get(const struct table *table, struct str key)
 {
-	return table->len ? find(table, key, hash_key(key))->value : NULL;
+	return table->len ? find(table, key, (uint32_t)table_hash(key))->value : NULL;
 }
 
 void **table_put(struct arena *arena, struct table *table, struct str key)
 {
 	table_reserve(arena, table, table->len + 1);
-	uint32_t hash = hash_key(key);
+	uint32_t hash = (uint32_t)table_hash(key);
 	struct table_slot *slot = find(table, key, hash);
 	if (!slot->key) {
 		*slot = (struct table_slot){ key.ptr ? key.ptr : "", (uint32_t)key.len, hash };

@@ -3,6 +3,8 @@
 #ifndef REIN_BASE_TABLE_H
 #define REIN_BASE_TABLE_H
 
+#include <stdint.h>
+
 #include "base/str.h"
 
 struct table {
@@ -17,5 +19,8 @@ void **table_put(struct arena *arena, struct table *table, struct str key);
 
 /* Makes room for `count` keys in all, which saves growing step by step. */
 void table_reserve(struct arena *arena, struct table *table, size_t count);
+
+/* Fast, and good against accidents only. */
+uint64_t table_hash(struct str key);
 
 #endif

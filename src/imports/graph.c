@@ -55,6 +55,7 @@ struct graph *graph_open(struct arena *arena, const struct repo *repo, struct er
 	struct graph *graph = arena_new(arena, struct graph);
 	graph->arena = arena;
 	graph->repo = repo;
+	clock_gettime(CLOCK_REALTIME, &graph->opened);
 	if (!git_files(arena, repo->root, &graph->paths, err))
 		return NULL;
 	graph->root_fd = open(repo->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -110,8 +111,9 @@ const struct graph_edges *graph_edges(const struct graph *graph, size_t file)
 	return &graph->files[file].edges;
 }
 
-void graph_load(struct graph *graph, const size_t *files, size_t count)
+static void load(struct graph *graph, const size_t *files, size_t count)
 {
+	graph_load_cached(graph, count);
 	struct file_ids fresh = { arena_alloc(graph->arena, count, sizeof(size_t)) };
 	for (size_t i = 0; i < count; i++) {
 		struct graph_file *entry = &graph->files[files[i]];
@@ -122,6 +124,13 @@ void graph_load(struct graph *graph, const size_t *files, size_t count)
 	/* Reading them all first saves asking the disk whether each import's target is there. */
 	graph_pool_run(&graph->pool, &fresh, graph_scan);
 	graph_pool_run(&graph->pool, &fresh, graph_resolve);
+	graph_count_resolved(graph, fresh.len);
+}
+
+void graph_load(struct graph *graph, const size_t *files, size_t count)
+{
+	load(graph, files, count);
+	graph_save_cache(graph);
 }
 
 struct walk {
@@ -146,10 +155,11 @@ void graph_load_reachable(struct graph *graph, const size_t *files, size_t count
 		enqueue(&walk, files[i]);
 	for (size_t done = 0; done < walk.queue.len;) {
 		size_t end = walk.queue.len;
-		graph_load(graph, walk.queue.items + done, end - done);
+		load(graph, walk.queue.items + done, end - done);
 		for (; done < end; done++)
 			vec_each(edge, graph_edges(graph, walk.queue.items[done]))
 				enqueue(&walk, edge->to);
 	}
 	arena_free(&scratch);
+	graph_save_cache(graph);
 }

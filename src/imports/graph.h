@@ -34,6 +34,13 @@ struct graph;
 /* Lists what git tracks or does not ignore. It lives in `arena`. NULL if git fails. */
 struct graph *graph_open(struct arena *arena, const struct repo *repo, struct error *err);
 
+/*
+ * Lets a large tree's graph reuse what earlier runs learned, and keep what this one does, in the state
+ * folder. The edges are the same, but more files may be loaded than were asked for. Call it before loading
+ * any.
+ */
+void graph_use_cache(struct graph *graph);
+
 /* Sorted paths from the root; a file is its index here. A tracked file may be missing from the disk. */
 const struct strings *graph_files(const struct graph *graph);
 size_t graph_find(const struct graph *graph, const char *path); /* GRAPH_NONE if it is not there */

@@ -153,6 +153,8 @@ size_t resolver_nearest(struct resolver *resolver, const char *dir, const char *
 
 bool resolver_read(struct resolver *resolver, const char *path, struct str *text)
 {
+	if (resolver->graph->cache)
+		graph_note_input(resolver->graph, path);
 	const char *absolute = path_join(resolver->arena, resolver->root, path);
 	if (!file_read(resolver->arena, absolute, GRAPH_MAX_SOURCE, text, NULL))
 		return false;
@@ -162,6 +164,9 @@ bool resolver_read(struct resolver *resolver, const char *path, struct str *text
 
 const struct scan *resolver_scan(struct resolver *resolver, size_t file)
 {
+	struct graph_file *entry = &resolver->graph->files[file];
+	if (!(entry->consulted & CONSULTED_SCAN))
+		entry->consulted |= CONSULTED_SCAN;
 	graph_scan(resolver->worker, file);
-	return resolver->graph->files[file].scan;
+	return entry->scan;
 }

@@ -83,7 +83,8 @@ static const void *index_declarations(struct resolver *resolver, const char *fam
 
 	struct table *index = arena_new(resolver->arena, struct table);
 	vec_each(file, &members) {
-		const struct scan *scan = resolver_scan(resolver, *file);
+		const struct scan *scan = graph->files[*file].scan;
+		graph->files[*file].consulted |= CONSULTED_DECLARATIONS;
 		vec_each(name, &scan->declared)
 			add_declarer(resolver->arena, index, *name, *file);
 	}

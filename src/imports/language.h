@@ -1,6 +1,7 @@
 /*
  * What a language gives the graph: a lexer, from one file's text to its imports, and a resolver, from an
  * import to files. Both run on many threads at once, so neither may keep state of its own.
+ * A resolver learns of the disk only through the functions here, or cached edges would go stale.
  */
 #ifndef REIN_IMPORTS_LANGUAGE_H
 #define REIN_IMPORTS_LANGUAGE_H
@@ -74,7 +75,7 @@ size_t resolver_nearest(struct resolver *resolver, const char *dir, const char *
 /* Reads a path from the root, ignored or not, into `resolver->arena`. No BOM; a NUL follows. */
 bool resolver_read(struct resolver *resolver, const char *path, struct str *text);
 
-/* What another file says. Empty, never NULL, if it is no source or cannot be read. */
+/* What another file says; empty if it is no source or cannot be read. No edge may rest on its lines. */
 const struct scan *resolver_scan(struct resolver *resolver, size_t file);
 
 /* The files of this language's family that declare `name`, in order. The first call scans them all. */

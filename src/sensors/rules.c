@@ -49,6 +49,8 @@ static bool open_graph(struct rule_scan *scan)
 		scan->result.applies = true;
 		scan->result.gap = str_dup(scan->arena, str_of(err.message));
 	}
+	if (context->graph && context->input->edited)
+		graph_use_cache(context->graph);
 	return (scan->graph = context->graph) != NULL;
 }
 
