@@ -16,15 +16,10 @@ struct reader {
 	struct tokens tokens;
 	struct mentions mentions;
 	const char *package;
+	const char *defined; /* the place of the name of the last function or property */
 	size_t depth; /* of braces and parentheses */
 	bool kotlin, private;
 };
-
-static void hide(struct reader *r, struct strings *list, struct str name)
-{
-	if (name.len)
-		strings_add(r->lexer->arena, list, str_dup(r->lexer->arena, name));
-}
 
 static void declare(struct reader *r, struct str name)
 {
@@ -35,19 +30,6 @@ static void declare(struct reader *r, struct str name)
 static void mention(struct reader *r, const char *at, struct str name, bool firm)
 {
 	vec_push(r->lexer->arena, &r->mentions.all, { name, at, r->package, MENTION, firm });
-}
-
-static struct str as_member(struct reader *r, struct str name)
-{
-	return str_of(str_format(r->lexer->arena, ".%.*s", STR_ARG(name)));
-}
-
-static struct str last_part(struct str name)
-{
-	size_t start = name.len;
-	while (start && name.ptr[start - 1] != '.')
-		start--;
-	return str_drop(name, start);
 }
 
 static void read_import(struct reader *r)
@@ -62,7 +44,8 @@ static void read_import(struct reader *r)
 	lexer_import(r->lexer, at, name)->kind = wildcard ? WILDCARD : SINGLE;
 	if (wildcard)
 		return;
-	hide(r, &r->mentions.types, tokens_accept(t, "as") ? tokens_word(t) : last_part(name));
+	names_hide(r->lexer->arena, &r->mentions.types,
+		   tokens_accept(t, "as") ? tokens_word(t) : names_last_part(name));
 }
 
 static void read_type(struct reader *r)
@@ -73,7 +56,7 @@ static void read_type(struct reader *r)
 	if (!r->private)
 		declare(r, name);
 	r->private = false;
-	hide(r, &r->mentions.types, name);
+	names_hide(r->lexer->arena, &r->mentions.types, name);
 }
 
 static void skip_angles(struct tokens *t)
@@ -93,7 +76,7 @@ static void read_callable(struct reader *r)
 	if (token_is(ahead.now, "interface"))
 		return;
 	struct str name;
-	bool extension = false;
+	bool extension = false, function = token_is(r->tokens.before, "fun");
 	skip_angles(&ahead);
 	for (;; extension = true) {
 		name = tokens_word(&ahead);
@@ -105,10 +88,14 @@ static void read_callable(struct reader *r)
 	if (name.len && !r->private) {
 		declare(r, name);
 		if (extension)
-			declare(r, as_member(r, name));
+			declare(r, names_member(r->lexer->arena, name));
 	}
 	r->private = false;
-	hide(r, &r->mentions.values, name);
+	r->defined = name.ptr;
+	names_hide(r->lexer->arena, &r->mentions.values, name);
+	/* A method wins over an extension. */
+	if (function && r->depth && !extension)
+		names_hide(r->lexer->arena, &r->mentions.types, names_member(r->lexer->arena, name));
 }
 
 static bool defines_value(const struct reader *r, struct token before)
@@ -125,7 +112,7 @@ static void mention_members(struct reader *r, const char *at, struct str chain)
 {
 	for (struct str part; r->kotlin && str_next(&chain, '.', &part);)
 		if (part.len)
-			mention(r, at, as_member(r, part), true);
+			mention(r, at, names_member(r->lexer->arena, part), true);
 }
 
 static void read_name(struct reader *r)
@@ -135,14 +122,12 @@ static void read_name(struct reader *r)
 	const char *at = t->now.text.ptr;
 	struct str name = tokens_name(r->lexer->arena, t, "."), members = { 0 };
 	bool qualified = str_cut(name, ".", NULL, &members), capital = names_is_capital(name);
-	if (token_is(before, ".") || token_is(before, "::"))
-		mention_members(r, at, name);
-	else if (qualified)
-		mention_members(r, at, members);
+	if (t->before.text.ptr != r->defined)
+		mention_members(r, at, token_is(before, ".") || token_is(before, "::") ? name : members);
 	if (token_is(before, "."))
 		return;
 	if (!qualified && !(capital && r->kotlin) && defines_value(r, before))
-		hide(r, &r->mentions.values, name);
+		names_hide(r->lexer->arena, &r->mentions.values, name);
 	else if (r->kotlin ? capital || !token_is(t->now, "=") : capital || qualified)
 		mention(r, at, name, r->kotlin && capital);
 }

@@ -27,8 +27,9 @@ static int by_name(const void *left, const void *right)
 
 static bool is_hidden(struct arena *arena, const struct mentions *mentions, const struct mention *mention)
 {
-	struct str first;
-	str_cut(mention->name, ".", &first, NULL);
+	struct str first = mention->name;
+	if (!str_starts(first, "."))
+		str_cut(first, ".", &first, NULL);
 	const char *name = str_dup(arena, first);
 	return strings_have_sorted(&mentions->types, name) ||
 	       (!mention->firm && strings_have_sorted(&mentions->values, name));
@@ -53,6 +54,24 @@ void names_import(struct lexer *lexer, struct mentions *mentions)
 		import->kind = all[i].kind;
 		import->member = all[i].scope;
 	}
+}
+
+void names_hide(struct arena *arena, struct strings *hiding, struct str name)
+{
+	strings_add(arena, hiding, str_dup(arena, name));
+}
+
+struct str names_member(struct arena *arena, struct str name)
+{
+	return str_of(str_format(arena, ".%.*s", STR_ARG(name)));
+}
+
+struct str names_last_part(struct str name)
+{
+	size_t start = name.len;
+	while (start && name.ptr[start - 1] != '.')
+		start--;
+	return str_drop(name, start);
 }
 
 const char *names_join(struct arena *arena, const char *scope, struct str name)

@@ -21,6 +21,13 @@ struct mentions {
 /* Records each distinct mention whose first part is not hidden as an import, at its first place. */
 void names_import(struct lexer *lexer, struct mentions *mentions);
 
+void names_hide(struct arena *arena, struct strings *hiding, struct str name);
+
+/* ".name": how a member is mentioned, and how an extension that it may mean is declared in its scope. */
+struct str names_member(struct arena *arena, struct str name);
+
+struct str names_last_part(struct str name);
+
 /* "scope.name", or the name alone in the empty scope. */
 const char *names_join(struct arena *arena, const char *scope, struct str name);
 

@@ -164,6 +164,8 @@ static bool is_external(struct resolver *resolver, const struct rust_module *fro
 {
 	struct str path = str_of(import->name), first = next_segment(&path);
 	const struct rust_module *library;
+	if (str_among(first, "crate self super"))
+		return false;
 	return find_crate(resolver, from->package, first, &library) ||
 	       (rust_form(import) == RUST_USE && !names_is_capital(first) && !is_bound(from, import, first));
 }
