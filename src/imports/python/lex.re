@@ -229,6 +229,14 @@ static bool step(struct python *python)
 	}
 }
 
+/* Most files have it near the top, and searching for a word is much faster than lexing. */
+static const char *past_last_import(struct str text)
+{
+	for (struct str rest; str_cut(text, "import", NULL, &rest);)
+		text = rest;
+	return text.ptr;
+}
+
 void python_lex(struct lexer *lexer)
 {
 	struct python python = { .lexer = lexer,
@@ -237,7 +245,8 @@ void python_lex(struct lexer *lexer)
 				 .module = { .arena = lexer->arena },
 				 .typing_indent = NO_BLOCK,
 				 .runtime_indent = NO_BLOCK };
+	const char *stop = past_last_import(lexer->text);
 	start_line(&python);
-	while (step(&python))
+	while (python.at < stop && step(&python))
 		continue;
 }
