@@ -10,6 +10,7 @@ extern const struct cli_command command_check;
 extern const struct cli_command command_run;
 extern const struct cli_command command_graph;
 extern const struct cli_command command_baseline;
+extern const struct cli_command command_change;
 extern const struct cli_command command_hook;
 extern const struct cli_command command_explain;
 extern const struct cli_command command_approve;
@@ -30,6 +31,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_graph,
 	&command_baseline,
 	/* Guard */
+	&command_change,
 	&command_hook,
 	&command_explain,
 	&command_approve,

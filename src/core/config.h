@@ -2,6 +2,7 @@
 #ifndef REIN_CORE_CONFIG_H
 #define REIN_CORE_CONFIG_H
 
+#include "base/node.h"
 #include "core/finding.h"
 #include "core/repo.h"
 #include "core/tier.h"
@@ -81,11 +82,19 @@ struct rule {
 	bool chains, ignores_types, advisory;
 };
 
+/* What a change of one size must hold. */
+struct track {
+	const char *name;
+	bool needs_spec, needs_design, needs_adr;
+};
+
 struct config {
 	const char *file; /* from the root */
 	const char *hash; /* of the file's bytes; NULL if it could not be read */
 	VEC(struct component) components;
 	VEC(struct rule) rules;
+	VEC(struct track) tracks; /* those that the file defines */
+	bool wants_track; /* every active change must name one */
 	bool strict; /* the gate refuses programs that no rule knows */
 	long stop_budget; /* seconds */
 };
@@ -102,6 +111,11 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 /* NULL if there is none. */
 const struct component *config_component(const struct config *config, const char *name);
 const struct command *component_command(const struct component *component, const char *name);
+
+/* S, M and L exist unless the file redefines them. NULL if there is none. */
+const struct track *config_track(const struct config *config, const char *name);
+struct strings config_track_names(struct arena *arena, const struct config *config);
+void config_read_tracks(struct arena *arena, const struct node *tracks, struct config *config);
 
 /* Whether `file`, a path from the root, belongs to `component`: no other that holds it lies deeper. */
 bool config_owns(const struct config *config, const struct component *component, const char *file);

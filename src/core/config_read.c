@@ -196,6 +196,7 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 		schema_check(arena, file, root, &found);
 		read_components(&reader, entries_of(node_get(root, "components"), NODE_MAP));
 		config_read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
+		config_read_tracks(arena, node_get(root, "tracks"), config);
 		node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict);
 		node_long(node_get(node_get(root, "stop"), "budget"), &config->stop_budget);
 	}

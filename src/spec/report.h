@@ -13,8 +13,13 @@
 #define SPEC_RULE_HIDDEN "spec-hidden-delta"
 #define SPEC_RULE_CONFLICT "spec-conflict"
 #define SPEC_RULE_METADATA "spec-metadata"
-#define SPEC_RULE_PURPOSE "spec-purpose"
+#define SPEC_RULE_TRACK "spec-track"
+#define SPEC_RULE_ARCHIVE "spec-archive"
+
+/* What fails nothing. */
 #define SPEC_RULE_ORDER "spec-order"
+#define SPEC_RULE_PURPOSE "spec-purpose"
+#define SPEC_RULE_NOTE "spec-note"
 
 struct spec_reporter {
 	struct arena *arena;

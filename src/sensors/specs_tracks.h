@@ -1,0 +1,13 @@
+/* What a change must hold for the track that its metadata names. */
+#ifndef REIN_SENSORS_SPECS_TRACKS_H
+#define REIN_SENSORS_SPECS_TRACKS_H
+
+#include "core/config.h"
+#include "spec/spec.h"
+
+#define SPECS_TRACK_KEY "x-track"
+
+void specs_check_track(struct arena *arena, const struct config *config, const struct spec_project *project,
+		       const struct spec_change *change, struct findings *findings);
+
+#endif
