@@ -90,16 +90,22 @@ static bool is_main_spec(const struct transaction *t, const char *path)
 	       path_inside(path_resolve(t->arena, t->root), path_resolve(t->arena, at_root(t, path)));
 }
 
+/* The fields of a record end in NUL. NULL after the last. */
+static const char *next_field(struct str *record)
+{
+	const char *field = record->len ? record->ptr : NULL;
+	*record = str_drop(*record, str_of(field).len + 1);
+	return field;
+}
+
 static bool follow_record(const struct transaction *t, struct str record)
 {
-	struct str version, change, field;
-	if (!str_next(&record, '\0', &version) || !str_is(version, RECORD_VERSION) ||
-	    !str_next(&record, '\0', &change))
+	const char *version = next_field(&record), *change = next_field(&record), *spec;
+	if (!same(version, RECORD_VERSION) || !change)
 		return error_fail(t->err, "cannot understand %s; check the specs, then delete it",
 				  SPEC_UNDO_DIR);
-	bool is_active = file_exists(at_root(t, str_dup(t->arena, change)));
-	for (size_t index = 0; str_next(&record, '\0', &field); index++) {
-		const char *spec = str_dup(t->arena, field);
+	bool is_active = file_exists(at_root(t, change));
+	for (size_t index = 0; (spec = next_field(&record)); index++) {
 		if (!is_main_spec(t, spec))
 			return error_fail(t->err, "%s names a file that is no spec; delete it",
 					  SPEC_UNDO_DIR);
