@@ -49,28 +49,55 @@ bool judge_protection(struct judge *judge, const char *path)
 	return true;
 }
 
+static const char *verb_of(enum effect_kind kind)
+{
+	switch (kind) {
+	case EFFECT_OVERWRITE:
+	case EFFECT_CLOBBER:
+		return "overwrite";
+	case EFFECT_MOVE:
+		return "move";
+	case EFFECT_DELETE:
+		return "delete";
+	default:
+		return "discard work in";
+	}
+}
+
 static void object_outside(struct judge *judge, const struct effect *effect, const char *path)
 {
-	const char *verb = effect->kind == EFFECT_OVERWRITE ? "overwrite"
-			   : effect->kind == EFFECT_MOVE    ? "move"
-			   : effect->kind == EFFECT_DELETE  ? "delete"
-							    : "discard work in";
-	bool holds_project = !effect->elsewhere && path_inside(path, judge->repo->root);
-	judge_object(
-		judge,
-		(struct objection){
-			IRREVERSIBLE, holds_project ? "lose-project" : "outside-project",
-			RULE_SOURCE("files.c"),
-			.why = str_format(
-				judge->arena, "It would %s %s, which %s.", verb, shown(judge, path),
-				holds_project ? "holds the whole project and its history"
-				: effect->elsewhere
-					? "is on another machine, where rein cannot see what it holds"
-					: "is outside the project"),
-			.fix = holds_project ? "Name the files or folders that you mean." : ASK_THE_USER });
-	if (!effect->elsewhere && !holds_project &&
-	    (effect->kind == EFFECT_DELETE || effect->kind == EFFECT_OVERWRITE) && file_exists(path))
+	struct objection objection = { IRREVERSIBLE, "outside-project", RULE_SOURCE("files.c"),
+				       .fix = ASK_THE_USER };
+	const char *which = "is outside the project";
+	if (effect->elsewhere) {
+		which = "is on another machine, where rein cannot see what it holds";
+	} else if (path_inside(path, judge->repo->root)) {
+		which = "holds the whole project and its history";
+		objection.rule = "lose-project";
+		objection.fix = "Name the files or folders that you mean.";
+	} else if ((effect->kind == EFFECT_DELETE || effect->kind == EFFECT_OVERWRITE) && file_exists(path)) {
 		strings_add(judge->arena, &judge->decision.to_save, path);
+	}
+	objection.why = str_format(judge->arena, "It would %s %s, which %s.", verb_of(effect->kind),
+				   shown(judge, path), which);
+	judge_object(judge, objection);
+}
+
+static void object_to_clobber(struct judge *judge, const char *path)
+{
+	const char *why = str_format(judge->arena, "The shell empties %s before the command reads it.",
+				     shown(judge, path));
+	judge_object(judge, (struct objection){
+				    IRREVERSIBLE, "clobber-own-input", RULE_SOURCE("files.c"), .why = why,
+				    .fix = "Write to another file, then `mv` it over this one." });
+}
+
+static void object_to_system_file(struct judge *judge, const char *path)
+{
+	const char *why = str_format(judge->arena, "%s belongs to the system or to the user's account.",
+				     shown(judge, path));
+	judge_object(judge, (struct objection){ WRITE_DANGEROUS, "change-system-file", RULE_SOURCE("files.c"),
+						.why = why, .fix = ASK_THE_USER });
 }
 
 static void judge_write(struct judge *judge, const struct effect *effect)
@@ -85,25 +112,13 @@ static void judge_write(struct judge *judge, const struct effect *effect)
 	bool is_protected = judge_protection(judge, effect->path);
 	bool replaces = effect->kind > EFFECT_EDIT && file_is_regular(at.path);
 	if (effect->kind == EFFECT_CLOBBER)
-		judge_object(judge,
-			     (struct objection){
-				     IRREVERSIBLE, "clobber-own-input", RULE_SOURCE("files.c"),
-				     .why = str_format(judge->arena,
-						       "The shell empties %s before the command reads it.",
-						       shown(judge, at.path)),
-				     .fix = "Write to another file, then `mv` it over this one." });
+		object_to_clobber(judge, at.path);
 	if (at.zone == ZONE_PROJECT && replaces)
 		judge_loss(judge, effect, at.repo, at.relative);
 	else if (at.zone == ZONE_OUTSIDE && replaces && !judge_is_released(judge, at.path))
 		object_outside(judge, effect, at.path);
 	else if (at.zone == ZONE_OUTSIDE && !is_protected && location_is_system(judge->arena, at.path))
-		judge_object(judge,
-			     (struct objection){
-				     WRITE_DANGEROUS, "change-system-file", RULE_SOURCE("files.c"),
-				     .why = str_format(judge->arena,
-						       "%s belongs to the system or to the user's account.",
-						       shown(judge, at.path)),
-				     .fix = ASK_THE_USER });
+		object_to_system_file(judge, at.path);
 }
 
 static bool empties_temp_folder(struct judge *judge, const struct effect *effect)
@@ -122,46 +137,62 @@ static bool is_harmless_move(struct judge *judge, const struct effect *effect, c
 	       !location_is_system(judge->arena, path);
 }
 
+/* A folder that is itself a repository is the one that git acts on. */
+static void judge_git_removal(struct judge *judge, const struct effect *effect, struct location at)
+{
+	const struct repo *own = file_is_real_dir(at.path) ? repo_find(judge->arena, at.path) : NULL;
+	if (own && same(own->root, at.path) && effect->reach == REACH_MATCHED)
+		judge_loss(judge, effect, own, ".");
+	else
+		judge_loss(judge, effect, at.repo, at.relative);
+}
+
+/* A lock that a crashed git left may go. */
+static void judge_removal_in_git_folder(struct judge *judge, const char *path)
+{
+	if (!str_ends(str_of(path), ".lock") && judge_protection(judge, path) && file_is_dir(path))
+		judge_raise(judge, IRREVERSIBLE);
+}
+
+/* A move within the project loses nothing; one out of it is, for the project, a deletion. */
+static bool leaves_project(struct judge *judge, const struct effect *effect)
+{
+	return effect->kind == EFFECT_MOVE && effect->destination &&
+	       location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->destination)).zone !=
+		       ZONE_PROJECT;
+}
+
+static void judge_removal_in_project(struct judge *judge, const struct effect *effect, struct location at)
+{
+	struct protection found;
+	if (effect->kind == EFFECT_DISCARD || effect->kind == EFFECT_CLEAN) {
+		judge_git_removal(judge, effect, at);
+	} else if (same(at.path, judge->repo->root)) {
+		object_outside(judge, effect, at.path);
+	} else if (glob_covers(".git", at.relative)) {
+		judge_removal_in_git_folder(judge, at.path);
+	} else if (file_exists(at.path)) {
+		struct effect removal = *effect;
+		removal.kind = leaves_project(judge, effect) ? EFFECT_DELETE : effect->kind;
+		judge_loss(judge, &removal, at.repo, at.relative);
+	} else if (protect_find_changed(judge->arena, judge->request->config, at.relative, false, &found)) {
+		judge_protection(judge, at.path);
+	}
+}
+
 static void judge_removal(struct judge *judge, const struct effect *effect)
 {
-	struct arena *arena = judge->arena;
-	struct location at = location_of(judge->arena, judge->repo, real_path(arena, effect));
+	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
 	if (effect->kind == EFFECT_DELETE && !effect->recursive && file_is_real_dir(at.path))
 		return;
-	bool by_git = effect->kind == EFFECT_DISCARD || effect->kind == EFFECT_CLEAN;
-	if (at.zone == ZONE_TEMP && empties_temp_folder(judge, effect))
-		object_outside(judge, effect, effect->pattern ? effect->pattern : at.path);
-	if (at.zone == ZONE_TEMP || (at.zone == ZONE_OUTSIDE && is_harmless_move(judge, effect, at.path) &&
-				     !judge_protection(judge, at.path)))
-		return;
-	if (at.zone == ZONE_OUTSIDE || (same(at.path, judge->repo->root) && !by_git)) {
+	if (at.zone == ZONE_PROJECT) {
+		judge_removal_in_project(judge, effect, at);
+	} else if (at.zone == ZONE_TEMP) {
+		if (empties_temp_folder(judge, effect))
+			object_outside(judge, effect, effect->pattern ? effect->pattern : at.path);
+	} else if (!is_harmless_move(judge, effect, at.path) || judge_protection(judge, at.path)) {
 		object_outside(judge, effect, at.path);
-		return;
 	}
-	if (by_git) {
-		/* A folder that is itself a repository is the one that git acts on. */
-		const struct repo *own = file_is_real_dir(at.path) ? repo_find(arena, at.path) : NULL;
-		bool is_root = own && same(own->root, at.path) && effect->reach == REACH_MATCHED;
-		judge_loss(judge, effect, is_root ? own : at.repo, is_root ? "." : at.relative);
-		return;
-	}
-	bool in_git_folder = glob_covers(".git", at.relative), exists = file_exists(at.path);
-	struct protection found;
-	if (!exists && !in_git_folder &&
-	    protect_find_changed(arena, judge->request->config, at.relative, false, &found))
-		judge_protection(judge, at.path);
-	if (in_git_folder && !str_ends(str_of(at.path), ".lock") && judge_protection(judge, at.path) &&
-	    file_is_dir(at.path))
-		judge_raise(judge, IRREVERSIBLE);
-	if (in_git_folder || !exists)
-		return;
-	/* A move within the project loses nothing; one out of it is, for the project, a deletion. */
-	struct effect removal = *effect;
-	if (effect->kind == EFFECT_MOVE && effect->destination &&
-	    location_of(judge->arena, judge->repo, path_resolve(arena, effect->destination)).zone !=
-		    ZONE_PROJECT)
-		removal.kind = EFFECT_DELETE;
-	judge_loss(judge, &removal, at.repo, at.relative);
 }
 
 static void judge_worktree(struct judge *judge, const struct effect *effect)
@@ -203,8 +234,18 @@ static bool is_surely_disposable(struct judge *judge, const struct effect *effec
 	return true;
 }
 
+static bool destroys(const struct effect *effect)
+{
+	return effect->kind >= EFFECT_DELETE && effect->kind != EFFECT_MOVE;
+}
+
 static void judge_elsewhere(struct judge *judge, const struct effect *effect)
 {
+	bool replaces_system_file = effect->kind == EFFECT_OVERWRITE && effect->path &&
+				    !location_is_stream(effect->path) &&
+				    location_is_system(judge->arena, effect->path);
+	if (!destroys(effect) && !replaces_system_file)
+		return;
 	const char *path = effect->path ? path_normalize(judge->arena, effect->path) : effect->name;
 	bool is_temp = effect->path && location_in_temp(judge->arena, path, true) &&
 		       !empties_temp_folder(judge, effect);
@@ -215,49 +256,54 @@ static void judge_elsewhere(struct judge *judge, const struct effect *effect)
 		object_outside(judge, effect, path + str_starts(str_of(path), "/~"));
 }
 
+static void judge_vague_write(struct judge *judge, const struct effect *effect)
+{
+	struct arena *arena = judge->arena;
+	if (!effect->path || judge_protection(judge, path_join(arena, path_parent(arena, effect->path), "*")))
+		strings_add(arena, &judge->decision.unknown,
+			    effect->name ? effect->name : "the file that it writes");
+}
+
+static void judge_vague_removal(struct judge *judge, const struct effect *effect)
+{
+	if (is_surely_disposable(judge, effect))
+		return;
+	const char *why =
+		str_format(judge->arena, "rein cannot work out what %s is, and so what would be lost.",
+			   text_line(judge->arena, str_of(effect->name), 100));
+	judge_object(judge, (struct objection){
+				    IRREVERSIBLE, "target-unknown", RULE_SOURCE("files.c"), .why = why,
+				    .fix = "Print the paths first, then write them out in the command." });
+}
+
+static void judge_dropped_branch(struct judge *judge, const struct effect *effect)
+{
+	struct location at = location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
+	const struct repo *repo = at.zone == ZONE_TEMP ? NULL : repo_find(judge->arena, at.path);
+	if (repo)
+		judge_branch(judge, effect, repo);
+}
+
 void judge_file_effect(struct judge *judge, const struct effect *effect)
 {
-	bool destroys = effect->kind >= EFFECT_DELETE && effect->kind != EFFECT_MOVE;
 	bool is_vague = effect->reach > REACH_MATCHED;
 	if (effect->kind >= EFFECT_DELETE || effect->elsewhere || is_vague)
 		judge_raise(judge, WRITE_SAFE);
 
-	if (effect->elsewhere) {
-		if (destroys ||
-		    (effect->kind == EFFECT_OVERWRITE && effect->path && !location_is_stream(effect->path) &&
-		     location_is_system(judge->arena, effect->path)))
-			judge_elsewhere(judge, effect);
-	} else if (is_vague && !destroys) {
-		if (effect->path &&
-		    !judge_protection(judge,
-				      path_join(judge->arena, path_parent(judge->arena, effect->path), "*")))
-			return;
-		strings_add(judge->arena, &judge->decision.unknown,
-			    effect->name ? effect->name : "the file that it writes");
-	} else if (is_vague) {
-		if (!is_surely_disposable(judge, effect))
-			judge_object(
-				judge,
-				(struct objection){
-					IRREVERSIBLE, "target-unknown", RULE_SOURCE("files.c"),
-					.why = str_format(
-						judge->arena,
-						"rein cannot work out what %s is, and so what would be lost.",
-						text_line(judge->arena, str_of(effect->name), 100)),
-					.fix = "Print the paths first, then write them out in the command." });
-	} else if (effect->kind < EFFECT_DELETE) {
+	if (effect->elsewhere)
+		judge_elsewhere(judge, effect);
+	else if (is_vague && destroys(effect))
+		judge_vague_removal(judge, effect);
+	else if (is_vague)
+		judge_vague_write(judge, effect);
+	else if (effect->kind < EFFECT_DELETE)
 		judge_write(judge, effect);
-	} else if (effect->kind == EFFECT_DROP_WORKTREE) {
+	else if (effect->kind == EFFECT_DROP_WORKTREE)
 		judge_worktree(judge, effect);
-	} else if (effect->kind != EFFECT_DROP_BRANCH) {
+	else if (effect->kind == EFFECT_DROP_BRANCH)
+		judge_dropped_branch(judge, effect);
+	else
 		judge_removal(judge, effect);
-	} else {
-		struct location at =
-			location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
-		const struct repo *repo = at.zone == ZONE_TEMP ? NULL : repo_find(judge->arena, at.path);
-		if (repo)
-			judge_branch(judge, effect, repo);
-	}
 }
 
 void judge_settled_effect(struct judge *judge, const struct effect *effect)
@@ -268,6 +314,8 @@ void judge_settled_effect(struct judge *judge, const struct effect *effect)
 		judge_file_effect(judge, effect);
 	before.to_save = judge->decision.to_save;
 	judge->decision = before;
+	if (effect->kind >= EFFECT_EDIT && effect->settled)
+		judge_raise(judge, WRITE_SAFE);
 }
 
 /* An edit tool replaces one file that it names, so a copy always does, and git need not be asked. */

@@ -36,7 +36,7 @@ static void read_status(struct arena *arena, struct str out, struct inventory_en
 							    : MODIFIED;
 		vec_push(arena, entries,
 			 { is_folder ? str_dup(arena, str_take(path, path.len - 1)) : path.ptr, holding,
-			   is_folder, .unstaged = line.ptr[0] == 'D' });
+			   is_folder, .differs = line.ptr[1] != ' ', .unstaged = line.ptr[0] == 'D' });
 	}
 }
 
@@ -46,7 +46,7 @@ static void read_index(struct arena *arena, struct str out, struct inventory_ent
 	for (struct str line, path; str_next(&out, '\0', &line) && str_cut(line, "\t", NULL, &path);) {
 		bool unwatched = line.ptr[0] == 'S' || islower((unsigned char)line.ptr[0]);
 		vec_push(arena, entries,
-			 { path.ptr, unwatched ? MODIFIED : HELD_BY_GIT,
+			 { path.ptr, unwatched ? MODIFIED : HELD_BY_GIT, .differs = unwatched,
 			   .is_submodule = str_starts(str_drop(line, 2), "160000") });
 	}
 }
@@ -69,6 +69,7 @@ static void merge_duplicates(struct inventory_entries *entries)
 			continue;
 		}
 		last->is_submodule |= entry->is_submodule;
+		last->differs |= entry->differs;
 		last->unstaged |= entry->unstaged;
 	}
 	entries->len = kept;

@@ -18,6 +18,7 @@ struct inventory_entry {
 	enum holding holding;
 	bool whole_folder; /* an ignored folder, or a nested repository: its files are not listed */
 	bool is_submodule;
+	bool differs; /* from the index, or it may */
 	bool unstaged; /* committed, but no longer tracked */
 	const char *listed_as; /* that folder, if the path lies inside one */
 };

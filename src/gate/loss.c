@@ -56,10 +56,13 @@ static bool holds_tracked_files(struct judge *judge, const struct inventory *inv
 	return false;
 }
 
-static bool is_discarded(const struct inventory_entry *entry, const char *relative)
+static bool is_discarded(const struct effect *effect, const struct inventory_entry *entry,
+			 const char *relative)
 {
 	/* A submodule's own work tree stays as it is. */
 	if (entry->is_submodule)
+		return false;
+	if (effect->from_index && !effect->after_unstage && !entry->differs)
 		return false;
 	return entry->holding == MODIFIED || entry->unstaged ||
 	       (entry->holding == UNTRACKED && same(entry->path, relative));
@@ -86,7 +89,7 @@ static bool is_taken(struct judge *judge, const struct effect *effect, const str
 	if (effect->pattern &&
 	    fnmatch(effect->pattern, path_join(judge->arena, inventory->root, entry->path), 0) != 0)
 		return false;
-	return effect->kind == EFFECT_DISCARD ? is_discarded(entry, relative)
+	return effect->kind == EFFECT_DISCARD ? is_discarded(effect, entry, relative)
 					      : is_cleaned(judge, effect, inventory, relative, entry);
 }
 

@@ -285,8 +285,22 @@ bool undo_restore(struct arena *arena, const struct repo *repo, const char *id, 
 	return saved && put_back(folder_of(arena, repo, id), &manifest, err);
 }
 
+/* Those that a kill cut short. A young one may still be being written. */
+static void remove_unfinished(struct arena *arena, const struct repo *repo)
+{
+	struct strings ids = dir_list(arena, folder_of(arena, repo, ""));
+	vec_each(id, &ids) {
+		const char *folder = folder_of(arena, repo, *id);
+		struct stat info;
+		if (!file_exists(path_join(arena, folder, "copy.json")) && lstat(folder, &info) == 0 &&
+		    S_ISDIR(info.st_mode) && time(NULL) - info.st_mtime > DAY)
+			remove_copy(arena, folder);
+	}
+}
+
 void undo_trim(struct arena *arena, const struct repo *repo)
 {
+	remove_unfinished(arena, repo);
 	struct undo_copies copies = undo_list(arena, repo);
 	int64_t bytes = 0, now = time(NULL);
 	vec_each(copy, &copies) {

@@ -64,6 +64,15 @@ static struct target landing(struct machine *machine, struct target source, stru
 	return destination;
 }
 
+/* Where the disk shows what will be at `path`, once the moves so far have been made. */
+static const char *origin_of(struct machine *machine, const char *path)
+{
+	for (size_t i = machine->moved.len; i-- > 0;)
+		if (same(machine->moved.items[i].key, path))
+			return machine->moved.items[i].value;
+	return path;
+}
+
 static void note_move(struct machine *machine, struct run *run, struct target from, struct target to)
 {
 	if (to.path && str_starts(str_of(to.path), "/dev/")) {
@@ -77,7 +86,7 @@ static void note_move(struct machine *machine, struct run *run, struct target fr
 	if (machine->moved.len < MAX_MOVES)
 		vec_push(machine->arena, &machine->moved,
 			 { path_normalize(machine->arena, to.path),
-			   path_normalize(machine->arena, from.path) });
+			   origin_of(machine, path_normalize(machine->arena, from.path)) });
 }
 
 static void transfer(const struct copy *copy, const char *source, const char *destination, bool into,
@@ -177,12 +186,13 @@ static void handle_rsync(struct machine *machine, struct run *run)
 	vec_each(pattern, &copy.spared)
 		*pattern = value_display(machine, *pattern);
 	vec_each(source, &sources) {
-		if (arguments_have(&arguments, "--remove-source-files") && !is_remote(*source))
+		bool moves = arguments_have(&arguments, "--remove-source-files") && !is_remote(*source);
+		if (moves && is_remote(destination))
 			effect_add_for(machine, run, *source,
 				       (struct effect){ EFFECT_MOVE, .recursive = true });
 		if (!is_remote(destination))
 			transfer(&copy, *source, destination, sources.len > 1, str_ends(str_of(*source), "/"),
-				 false);
+				 moves);
 	}
 }
 

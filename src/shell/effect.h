@@ -37,9 +37,10 @@ enum reach {
 enum work_state {
 	WORK_RESTORED, /* some comes back from a stash, so the disk does not show all of it yet */
 	WORK_AS_IS,
-	WORK_STAGED,
+	WORK_STAGED, /* that in tracked files */
+	WORK_ALL_STAGED,
 	WORK_SAVED, /* that in tracked files is stashed or committed */
-	WORK_ALL_SAVED, /* and untracked files are stashed too */
+	WORK_ALL_SAVED, /* untracked files too */
 };
 
 struct effect {
@@ -57,6 +58,7 @@ struct effect {
 	struct strings spared; /* patterns that a CLEAN leaves */
 	enum work_state work;
 	bool untracked, ignored; /* what a CLEAN takes */
+	bool from_index; /* a DISCARD leaves what is staged */
 	bool recursive;
 	bool through_link; /* a DELETE destroys what a symlink points to, and not the link */
 	bool after_add, after_unstage; /* an earlier command of the line changes which files git tracks */

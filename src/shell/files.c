@@ -1,10 +1,21 @@
 /* Programs that delete, write or change the files that they are given. */
+#include "base/glob.h"
+#include "base/path.h"
 #include "shell/machine.h"
 
 static void add_each(struct machine *machine, struct run *run, struct strings files, struct effect like)
 {
 	vec_each(file, &files)
 		effect_add_for(machine, run, *file, like);
+}
+
+/* A file that a command means to make afresh. If one is in its place, a copy will do. */
+static void add_product(struct machine *machine, struct run *run, const char *file)
+{
+	if (!value_is_plain(file))
+		return;
+	effect_add_for(machine, run, file, (struct effect){ EFFECT_EDIT });
+	effect_add_for(machine, run, file, (struct effect){ EFFECT_OVERWRITE, .settled = true });
 }
 
 static void handle_rm(struct machine *machine, struct run *run)
@@ -117,6 +128,9 @@ static void handle_download(struct machine *machine, struct run *run)
 	vec_each(file, &files)
 		if (!same(*file, "-"))
 			effect_add_for(machine, run, *file, (struct effect){ EFFECT_OVERWRITE });
+	if (is_curl && arguments_have(&arguments, "-O --remote-name"))
+		vec_each(url, &arguments.operands)
+			add_product(machine, run, path_name(*url));
 }
 
 static void handle_editor(struct machine *machine, struct run *run)
@@ -138,6 +152,28 @@ static void handle_formatter(struct machine *machine, struct run *run)
 		add_each(machine, run, arguments.operands, (struct effect){ EFFECT_EDIT });
 }
 
+/* When the archive's name is forgotten, the first file to pack takes its place. */
+static void add_new_archive(struct machine *machine, struct run *run, const struct arguments *arguments,
+			    bool old_style)
+{
+	const char *letters = old_style ? run->args.items[0] : "";
+	const char *archive = strchr(letters, 'f') && run->args.len > 1
+				      ? run->args.items[1]
+				      : arguments_value(arguments, "-f --file");
+	bool creates = strchr(letters, 'c') || arguments_have(arguments, "-c --create");
+	if (creates && archive && !same(archive, "-") &&
+	    !glob_match("*.{tar,tar.*,tgz,tbz*,txz,tzst}", path_name(archive)))
+		add_product(machine, run, archive);
+}
+
+static void handle_zip(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-x -i -b -P");
+	if (arguments_have(&arguments, "-m --move"))
+		add_each(machine, run, words_after(arguments.operands, 1),
+			 (struct effect){ EFFECT_DELETE, .recursive = arguments_have(&arguments, "-r") });
+}
+
 /* What an archive holds is not known, but the folder that it is unpacked into is. */
 static void handle_archiver(struct machine *machine, struct run *run)
 {
@@ -151,6 +187,8 @@ static void handle_archiver(struct machine *machine, struct run *run)
 	const char *dir = arguments_value(&arguments, is_tar ? "-C --directory" : "-d");
 	if (unpacks && dir)
 		effect_add_for(machine, run, dir, (struct effect){ EFFECT_EDIT });
+	if (is_tar)
+		add_new_archive(machine, run, &arguments, old_style);
 	if (arguments_have(&arguments, "--remove-files"))
 		add_each(machine, run, words_after(arguments.operands, old_style ? 2 : 0),
 			 (struct effect){ EFFECT_DELETE, .recursive = true });
@@ -206,6 +244,7 @@ const struct handler file_handlers[] = {
 	{ "prettier eslint biome stylelint black isort ruff gofmt goimports rustfmt rubocop clang-format",
 	  handle_formatter },
 	{ "tar unzip", handle_archiver },
+	{ "zip", handle_zip },
 	{ "gzip bzip2 xz", handle_compressor },
 	{ "cmake", handle_cmake },
 	{ "curl wget", handle_download },

@@ -28,8 +28,6 @@ static void add_for_pathspec(const struct git *git, const char *pathspec, struct
 {
 	struct machine *machine = git->machine;
 	bool vague = pathspec[0] == ':';
-	if (vague && (pathspec[1] == '!' || pathspec[1] == '^' || strstr(pathspec, "exclude)")))
-		return;
 	struct targets targets =
 		vague ? (struct targets){ 0 } : targets_of(machine, git->run->place, pathspec);
 	vec_each(target, &targets) {
@@ -54,10 +52,23 @@ static void add_for_pathspec(const struct git *git, const char *pathspec, struct
 		add_for_whole_tree(git, like);
 }
 
+static bool is_exclusion(const char *pathspec)
+{
+	return pathspec[0] == ':' &&
+	       (pathspec[1] == '!' || pathspec[1] == '^' || strstr(pathspec, "exclude"));
+}
+
 static void add_for_pathspecs(const struct git *git, struct strings pathspecs, struct effect like)
 {
-	vec_each(pathspec, &pathspecs)
-		add_for_pathspec(git, *pathspec, like);
+	bool only_excludes = pathspecs.len;
+	vec_each(pathspec, &pathspecs) {
+		only_excludes &= is_exclusion(*pathspec);
+		if (!is_exclusion(*pathspec))
+			add_for_pathspec(git, *pathspec, like);
+	}
+	/* With nothing to exclude them from, git takes everything else. */
+	if (only_excludes)
+		add_for_pathspec(git, ":/", like);
 	if (arguments_have(&git->arguments, "--pathspec-from-file"))
 		add_for_whole_tree(git, like);
 }
@@ -87,7 +98,9 @@ static void copy_changed_files(const struct git *git)
 
 static void restore_from(const struct git *git, const char *source, struct strings pathspecs)
 {
-	add_for_pathspecs(git, pathspecs, discard_for(source));
+	struct effect like = discard_for(source);
+	like.from_index = !source && !arguments_have(&git->arguments, "-S --staged");
+	add_for_pathspecs(git, pathspecs, like);
 	if (source && !names_have("HEAD @", str_of(source)))
 		add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_EDIT });
 }
@@ -133,10 +146,13 @@ static void git_checkout(const struct git *git)
 			   : branches || (operands.len && !names_a_file(git, operands.items[0])) ? 1
 												 : 0;
 	struct strings pathspecs = words_after(operands, revisions);
+	bool may_be_file = operands.len && !value_is_known(operands.items[0]);
 	if (pathspecs.len)
 		restore_from(git, revisions ? operands.items[0] : NULL, pathspecs);
 	else if (arguments_have(arguments, "-f --force"))
 		discard_whole_tree(git);
+	else if (arguments_have(arguments, "-p --patch") || (may_be_file && !branches))
+		copy_changed_files(git);
 }
 
 static void git_switch(const struct git *git)
@@ -147,16 +163,19 @@ static void git_switch(const struct git *git)
 
 static void git_restore(const struct git *git)
 {
-	if (!arguments_have(&git->arguments, "-S --staged") ||
-	    arguments_have(&git->arguments, "-W --worktree"))
-		restore_from(git, arguments_value(&git->arguments, "-s --source"), git->arguments.operands);
-	else
+	const struct arguments *arguments = &git->arguments;
+	if (arguments_have(arguments, "-S --staged") && !arguments_have(arguments, "-W --worktree"))
 		git->machine->unstaged = true;
+	else if (arguments_have(arguments, "-p --patch") && !arguments->operands.len)
+		copy_changed_files(git);
+	else
+		restore_from(git, arguments_value(arguments, "-s --source"), arguments->operands);
 }
 
 static void git_plumbing(const struct git *git)
 {
 	const struct arguments *arguments = &git->arguments;
+	git->machine->unstaged = true;
 	if ((arguments_have(arguments, "-u") && arguments_have(arguments, "--reset")) ||
 	    (arguments_have(arguments, "-f --force") && !arguments_have(arguments, "--prefix")))
 		discard_whole_tree(git);
@@ -247,14 +266,20 @@ static void git_stash(const struct git *git)
 static void git_add(const struct git *git)
 {
 	git->machine->added = true;
-	if (git->run->place.work == WORK_AS_IS &&
-	    (arguments_have(&git->arguments, "-A --all -u") || strings_have(&git->arguments.operands, ".")))
+	if (git->run->place.work != WORK_AS_IS)
+		return;
+	if (arguments_have(&git->arguments, "-u --update"))
 		set_work(git, WORK_STAGED, true);
+	else if (arguments_have(&git->arguments, "-A --all") || strings_have(&git->arguments.operands, "."))
+		set_work(git, WORK_ALL_STAGED, true);
 }
 
 static void git_commit(const struct git *git)
 {
-	if (git->run->place.work == WORK_STAGED || arguments_have(&git->arguments, "-a --all"))
+	enum work_state work = git->run->place.work;
+	if (work == WORK_ALL_STAGED)
+		set_work(git, WORK_ALL_SAVED, false);
+	else if (work == WORK_STAGED || arguments_have(&git->arguments, "-a --all"))
 		set_work(git, WORK_SAVED, false);
 }
 

@@ -193,6 +193,14 @@ static void add_mounted(struct machine *machine, const struct run *run, struct t
 	machine->site = site;
 }
 
+static bool was_moved_away(struct machine *machine, const char *path)
+{
+	vec_each(move, &machine->moved)
+		if (same(move->value, path_normalize(machine->arena, path)))
+			return true;
+	return false;
+}
+
 void effect_add_at(struct machine *machine, const struct run *run, struct target target, struct effect like)
 {
 	if (machine->site.throwaway) {
@@ -204,6 +212,8 @@ void effect_add_at(struct machine *machine, const struct run *run, struct target
 	like.pattern = like.pattern ? like.pattern : target.pattern;
 	like.elsewhere = machine->site.remote;
 	like.work = run->place.work;
+	/* Its place is free by then, unless the move failed, for which a copy will do. */
+	like.settled |= like.kind == EFFECT_OVERWRITE && like.path && was_moved_away(machine, like.path);
 	like.after_add = machine->added;
 	like.after_unstage = machine->unstaged;
 	const struct effect *added = effect_add(machine, run->source, like);

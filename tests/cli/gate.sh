@@ -47,6 +47,8 @@ test_case 'staged work, nested repositories and other worktrees are work too' '
 	gate_project
 	git add -A
 	judged lose-unsaved-work "rm -rf old"
+	judged pass "git restore . && git checkout -- src"
+	for line in "git reset && git restore ." "git checkout HEAD ." "git restore -SW ."; do judged lose-unsaved-work "$line"; done
 	(mkdir -p libs/nested && cd libs/nested && new_repo && put a x && commit_all)
 	judged lose-ignored-file "rm -rf libs"
 	tree=$(mktemp -d -p "$SCRATCH")/tree && git worktree add -q "$tree"

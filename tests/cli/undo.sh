@@ -133,4 +133,12 @@ test_case 'copies last a week at least, and go after a month' '
 	exits 0 rein undo --list && says "no undo copies"
 '
 
+test_case 'a copy that a kill cut short is not listed, and goes after a day' '
+	gate_project
+	put .git/rein/undo/young/0 x && put .git/rein/undo/old/0 x && touch -d "2 days ago" .git/rein/undo/old
+	exits 0 rein undo --list && says "no undo copies"
+	start
+	equal "$(ls .git/rein/undo)" young
+'
+
 test_done
