@@ -13,6 +13,7 @@ static const struct sensor {
 	const char *name;
 	struct sensor_result (*sense)(struct arena *arena, const struct sensor_input *input);
 } sensors[] = {
+	{ "specs", sensor_specs },
 	{ 0 },
 };
 
