@@ -17,6 +17,7 @@ struct reader {
 	struct mentions mentions;
 	const char *package;
 	const char *defined; /* the place of the name of the last function or property */
+	struct str facade; /* the class by which Java calls the top-level functions of a Kotlin file */
 	size_t depth; /* of braces and parentheses */
 	bool kotlin, private;
 };
@@ -53,8 +54,7 @@ static void read_type(struct reader *r)
 	if (token_is(r->tokens.now, "class") || token_is(r->tokens.now, "interface"))
 		return;
 	struct str name = tokens_word(&r->tokens);
-	if (!r->private)
-		declare(r, name);
+	declare(r, name);
 	r->private = false;
 	names_hide(r->lexer->arena, &r->mentions.types, name);
 }
@@ -132,6 +132,14 @@ static void read_name(struct reader *r)
 		mention(r, at, name, r->kotlin && capital);
 }
 
+/* @file:JvmName("Name") is the only use of that annotation before the package. */
+static void read_facade(struct reader *r)
+{
+	struct tokens ahead = r->tokens;
+	if (tokens_accept(&ahead, "(") && ahead.now.kind == TOKEN_STRING)
+		r->facade = ahead.now.text;
+}
+
 static void read_word(struct reader *r)
 {
 	struct tokens *t = &r->tokens;
@@ -142,6 +150,8 @@ static void read_word(struct reader *r)
 		declare(r, str_of("*"));
 	} else if (keyword && !r->depth && tokens_accept(t, "import")) {
 		read_import(r);
+	} else if (r->kotlin && !*r->package && tokens_accept(t, "JvmName")) {
+		read_facade(r);
 	} else if (keyword && r->kotlin && !r->depth && tokens_accept(t, "private")) {
 		r->private = !str_among(t->now.text, "set constructor");
 	} else if (keyword && str_among(word, r->kotlin ? "class interface object typealias"
@@ -155,6 +165,13 @@ static void read_word(struct reader *r)
 	} else {
 		read_name(r);
 	}
+}
+
+static struct str default_facade(const struct lexer *lexer)
+{
+	struct str stem;
+	str_cut(str_of(path_name(lexer->path)), ".", &stem, NULL);
+	return str_of(str_format(lexer->arena, "%.*sKt", STR_ARG(stem)));
 }
 
 static void read_file(struct lexer *lexer, enum dialect dialect)
@@ -173,12 +190,8 @@ static void read_file(struct lexer *lexer, enum dialect dialect)
 			r.depth--;
 		tokens_next(&r.tokens);
 	}
-	if (r.kotlin) {
-		/* Java calls the top-level functions of Cart.kt as members of CartKt. */
-		struct str stem;
-		str_cut(str_of(path_name(lexer->path)), ".", &stem, NULL);
-		declare(&r, str_of(str_format(lexer->arena, "%.*sKt", STR_ARG(stem))));
-	}
+	if (r.kotlin)
+		declare(&r, r.facade.len ? r.facade : default_facade(lexer));
 	names_import(lexer, &r.mentions);
 }
 

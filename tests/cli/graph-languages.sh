@@ -192,11 +192,11 @@ test_case 'Java: of two modules that declare a name, the nearer is meant' '
 '
 
 test_case 'Kotlin: top-level names, extensions and templates, to and from Java' '
-	put Text.kt "package shop" "fun <T : List<T>> Map<T, T>?.shout() = 1"
+	put Text.kt "@file:JvmName(\"Texts\")" "package shop" "fun <T : List<T>> Map<T, T>?.shout() = 1"
 	put Limits.kt "package shop" "const val limit = 1"
 	put Quiet.kt "package shop" "private fun hidden() = 1" "val local = 1" "fun plain() = 1" "fun Int.label() = 1"
 	put Types.kt "package shop.\`in\`" "typealias Id = Int"
-	put Old.java "package shop;" "class Old { int n = LimitsKt.getLimit(); }"
+	put Old.java "package shop;" "class Old { int n = LimitsKt.getLimit() + Texts.shout(null); }"
 	put Main.kt <<-"EOF"
 		package shop
 		import shop.`in`.Id as Key
@@ -210,7 +210,7 @@ test_case 'Kotlin: top-level names, extensions and templates, to and from Java' 
 	EOF
 	reaches Main.kt Text.kt Limits.kt Types.kt Old.java
 	leaves_for Main.kt kotlinx.coroutines.launch
-	reaches Old.java Limits.kt
+	reaches Old.java Limits.kt Text.kt
 '
 
 test_case 'C#: a using reaches only the types that the file names' '
