@@ -74,12 +74,12 @@ static bool reach_around(struct resolver *resolver, const struct import *import)
 	return false;
 }
 
-/* The namespaces of the project that are open in a file. */
+/* The namespaces of the project that are open in the file being resolved, whose path is the key. */
 static const void *make_open(struct resolver *resolver, const char *path)
 {
 	struct arena *arena = resolver->arena;
 	struct strings *open = arena_new(arena, struct strings);
-	vec_each(import, &resolver_scan(resolver, graph_find(resolver->graph, path))->imports) {
+	vec_each(import, &resolver->scan->imports) {
 		const char *name = import->kind == CSHARP_USING ? used_namespace(resolver, import) : NULL;
 		if (name)
 			strings_add(arena, open, name);
