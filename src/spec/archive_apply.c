@@ -143,13 +143,20 @@ static struct version after_of(const struct spec_merge *merge)
 	return (struct version){ merge->outcome == SPEC_WRITE, merge->after.text->source };
 }
 
+static void add_field(struct buf *record, const char *field)
+{
+	buf_puts(record, field);
+	buf_putc(record, '\0');
+}
+
 static bool prepare(const struct transaction *t, const struct spec_archive *archive)
 {
 	struct buf record = { .arena = t->arena };
-	buf_printf(&record, RECORD_VERSION "%c%s%c", '\0', archive->change->path, '\0');
+	add_field(&record, RECORD_VERSION);
+	add_field(&record, archive->change->path);
 	for (size_t i = 0; i < archive->merges.len; i++) {
 		const struct spec_merge *merge = &archive->merges.items[i];
-		buf_printf(&record, "%s%c", merge->after.path, '\0');
+		add_field(&record, merge->after.path);
 		if (!write_version(t, copy_path(t, i, "before"), before_of(merge)) ||
 		    !write_version(t, copy_path(t, i, "after"), after_of(merge)))
 			return false;

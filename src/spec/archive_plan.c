@@ -86,7 +86,7 @@ static void add_merge(struct arena *arena, const struct spec_project *project, s
 struct spec_archive spec_archive_plan(struct arena *arena, const struct spec_project *project,
 				      const struct spec_change *change)
 {
-	bool is_dated = spec_starts_with_date(change->name) && change->name[strlen(spec_today(arena))] == '-';
+	bool is_dated = spec_undated(change->name) != change->name;
 	struct spec_archive archive = {
 		change,
 		path_join(arena, SPEC_ARCHIVE_DIR,

@@ -17,12 +17,18 @@ bool spec_is_kebab(const char *name)
 	       !str_ends(s, "-") && !str_contains(s, "--");
 }
 
-bool spec_starts_with_date(const char *text)
+static bool starts_with_date(const char *text)
 {
 	for (const char *form = DATE_FORM; *form; form++, text++)
 		if (*form == '-' ? *text != '-' : !isdigit((unsigned char)*text))
 			return false;
 	return true;
+}
+
+const char *spec_undated(const char *name)
+{
+	size_t len = strlen(DATE_FORM);
+	return starts_with_date(name) && name[len] == '-' ? name + len + 1 : name;
 }
 
 const char *spec_today(struct arena *arena)
@@ -65,7 +71,7 @@ static bool is_string(const struct node *node)
 
 static bool is_date(const struct node *node)
 {
-	return node_text(node) && spec_starts_with_date(node->text) && !node->text[strlen(DATE_FORM)];
+	return node_text(node) && starts_with_date(node->text) && !node->text[strlen(DATE_FORM)];
 }
 
 static bool is_string_list(const struct node *node)

@@ -26,8 +26,8 @@ const char *spec_project_schema(struct arena *arena, const struct spec_project *
 /* Lower-case letters and digits, with single dashes between them. */
 bool spec_is_kebab(const char *name);
 
-/* Whether `text` starts with a day, such as 2026-01-31. */
-bool spec_starts_with_date(const char *text);
+/* What follows a leading day and dash, as in 2026-01-31-name; else `name` itself. */
+const char *spec_undated(const char *name);
 
 /* The local day, in that form. */
 const char *spec_today(struct arena *arena);
