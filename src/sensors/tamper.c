@@ -3,6 +3,7 @@
 #include "base/glob.h"
 #include "records/protect.h"
 #include "sensors/tamper_scan.h"
+#include "sensors/tamper_specs.h"
 
 #define BASELINE ".harness/baseline"
 #define HEADER_SIZE 1500
@@ -27,7 +28,8 @@ static bool is_test_data(const char *path)
 
 bool tamper_reads(const char *path)
 {
-	return same(path, BASELINE) || (dialect_of(path) && !is_foreign(path) && !is_test_data(path));
+	return same(path, BASELINE) || tamper_is_main_spec(path) ||
+	       (dialect_of(path) && !is_foreign(path) && !is_test_data(path));
 }
 
 static bool is_generated(struct scan *scan, const struct source *source)
@@ -46,7 +48,8 @@ static bool is_generated(struct scan *scan, const struct source *source)
 /* False if nothing changed but line ends, a BOM or the mode. */
 static bool add_file(struct scan *scan, const struct diff_file *change)
 {
-	if (change->versions[BEFORE].unread || change->versions[AFTER].unread || !tamper_reads(change->path))
+	if (change->versions[BEFORE].unread || change->versions[AFTER].unread ||
+	    !tamper_reads(change->path) || tamper_is_main_spec(change->path))
 		return true;
 	struct scan_file file = { change->path };
 	for (enum side side = BEFORE; side < SIDES; side++) {
@@ -106,7 +109,9 @@ struct findings tamper_judge(struct arena *arena, const struct repo *repo, const
 	struct scan scan = { arena, repo, config, .patterns = { arena } };
 	/* The baseline is protected too, but it may shrink. */
 	vec_each(change, diff)
-		if (add_file(&scan, change) && !(same(change->path, BASELINE) && scan_find(&scan, BASELINE)))
+		if (add_file(&scan, change) &&
+		    !(same(change->path, BASELINE) && scan_find(&scan, BASELINE)) &&
+		    !tamper_is_merge(arena, repo, diff, change))
 			judge_protection(&scan, change);
 	struct scan_file *baseline = scan_find(&scan, BASELINE);
 	if (baseline)
