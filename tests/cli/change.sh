@@ -1,0 +1,193 @@
+#!/usr/bin/env bash
+# `rein change` and the specs check. openspec.sh compares them with OpenSpec itself.
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+requirement() {
+	printf '%s\n' "### Requirement: $1" "The system SHALL ${2:-answer}." '' '#### Scenario: One' '- it answers' ''
+}
+
+# main_spec CAPABILITY: with the requirements Alpha and Beta.
+main_spec() {
+	put "openspec/specs/$1/spec.md" '# Title' '' '## Purpose' \
+		'At least fifty characters that say what this capability is for.' '' '## Requirements' '' \
+		"$(requirement Alpha)" '' "$(requirement Beta)"
+}
+
+# delta CHANGE OPERATION NAME [CAPABILITY]
+delta() {
+	put "openspec/changes/$1/specs/${4:-cap}/spec.md" "## $2 Requirements" "$(requirement "$3" "serve $1")"
+}
+
+project() {
+	harnessed 'test: "true"'
+	main_spec cap
+	commit_all
+}
+
+# found STATUS RULES: what the check exits with, and the rules of its findings.
+found() {
+	exits "$1" rein check specs --json
+	json_is '[.findings[].rule] | unique | join(" ")' "$2"
+}
+
+test_case 'a new change has its metadata, and a bad or taken name makes nothing' '
+	new_repo
+	mkdir sub
+	(cd sub && exits 0 rein change new add-login --track L)
+	says "schema: spec-driven" openspec/changes/add-login/.openspec.yaml
+	says "x-track: L" openspec/changes/add-login/.openspec.yaml
+	for name in add-login Add ../up a--b archive ""; do exits 2 rein change new "$name"; done
+	exits 2 rein change new other --track XL
+	equal "$(ls openspec/changes)" add-login
+'
+
+test_case 'validation abstains on nothing, and names the nearest item or action' '
+	exits 3 rein change validate
+	project
+	delta add-more ADDED Gamma
+	exits 0 rein change validate add-more --json
+	json_is "[.items[] | [.id, .type, .valid]]" "[[\"add-more\",\"change\",true]]"
+	exits 2 rein change validate add-mor && says "did you mean"
+	exits 2 rein change archive ../specs --yes
+	exits 2 rein change valdate && says validate
+'
+
+test_case 'an invalid spec fails with its file, line and fix' '
+	project
+	found 0 ""
+	echo "### Notes" >>openspec/specs/cap/spec.md
+	exits 1 rein change validate && says "openspec/specs/cap/spec.md:19:" && says "counts as a requirement"
+	found 1 openspec
+'
+
+test_case 'a change that could not be archived is valid, and fails the check' '
+	project
+	delta a MODIFIED Alphas
+	exits 0 rein change validate && says "Did you mean" && says "1 finding"
+	found 1 spec-unarchivable
+	exits 1 rein change archive a --yes
+	equal "$(git status --porcelain openspec/specs)" ""
+'
+
+test_case 'a delta in a comment or an open fence fails the check, and a mention of one does not' '
+	project
+	for opening in "<!--" "~~~"; do
+		delta a ADDED Gamma
+		printf "%s\n" "$opening" "## REMOVED Requirements" "### Requirement: Beta" "-->" >>openspec/changes/a/specs/cap/spec.md
+		exits 0 rein change validate
+		found 1 spec-hidden-delta
+	done
+	delta a ADDED Gamma
+	printf "%s\n" "- \`<!--\` is escaped" "<!-- a note -->" "## REMOVED Requirements" "### Requirement: Beta" \
+		>>openspec/changes/a/specs/cap/spec.md
+	found 0 ""
+'
+
+test_case 'two changes on one requirement conflict, unless one builds on the other' '
+	project
+	delta a MODIFIED Alpha
+	delta b REMOVED Alpha
+	found 1 spec-conflict
+	delta a MODIFIED Gamma
+	delta b ADDED Gamma
+	exits 0 rein check specs
+	exits 0 rein change validate && says "Archive '"'b'"' first"
+	exits 1 rein change archive a --yes
+	rein change archive b --yes && rein change archive a --yes
+	says "serve a" openspec/specs/cap/spec.md
+'
+
+test_case 'a track asks for its delta, design and ADR, in the archive too' '
+	project
+	rein change new a --track L
+	found 1 "openspec spec-track"
+	delta a ADDED Gamma
+	exits 1 rein check specs && says "needs a design.md"
+	put openspec/changes/a/design.md "No record."
+	exits 1 rein check specs && says "must cite an ADR"
+	put openspec/changes/a/design.md "See [it](../../../docs/adr/1-x.md)."
+	exits 1 rein check specs && says "docs/adr/1-x.md does not exist"
+	put docs/adr/1-x.md Decided
+	rein change archive a --yes
+	found 0 ""
+	rm docs/adr/1-x.md
+	found 1 spec-track
+'
+
+test_case 'a config with tracks wants one named, and may define its own' '
+	project
+	delta a ADDED Gamma
+	found 0 ""
+	echo "tracks: {tiny: {design: required}}" >>.harness/config.yaml
+	exits 1 rein check specs && says "names no track" && says "S, M, L or tiny"
+	put openspec/changes/a/.openspec.yaml "schema: spec-driven" "x-track: tiny"
+	exits 1 rein check specs && says "needs a design.md"
+	put openspec/changes/a/.openspec.yaml "schema: ["
+	found 1 "spec-metadata spec-track"
+'
+
+test_case 'archiving needs a yes, and an open task in the archive fails the check' '
+	project
+	delta a ADDED Gamma
+	put openspec/changes/a/tasks.md "- [x] one" "- [ ] two"
+	exits 1 rein change archive a && says "1 open task" && says --yes
+	never_says Gamma openspec/specs/cap/spec.md
+	exits 0 rein change archive a --yes --json
+	json_is .specs "[\"openspec/specs/cap/spec.md\"]"
+	found 1 spec-archive
+'
+
+test_case 'if the change cannot be moved, the specs are put back' '
+	project
+	delta a ADDED Gamma
+	delta a ADDED Gamma new/deep
+	touch openspec/changes/archive
+	cp -R openspec "$SCRATCH/before"
+	exits 1 rein change archive a --yes && says "not archived"
+	diff -r "$SCRATCH/before" openspec
+'
+
+test_case 'after a kill in the middle, the check fails and the next command puts the specs back' '
+	project
+	for i in {100..199}; do main_spec "c$i" && delta a ADDED Gamma "c$i"; done
+	cp -R openspec "$SCRATCH/before"
+	for _ in {1..20}; do
+		rein change archive a --yes >/dev/null &
+		until [ openspec/specs/c100/spec.md -nt openspec/changes/a ] || [ ! -d openspec/changes/a ]; do kill -0 $!; done
+		kill -KILL $! || true
+		wait $! || true
+		[ ! -d openspec/changes/a ] || [ ! -d openspec/changes/.rein-archiving ] || break
+		rm -r openspec && cp -R "$SCRATCH/before" openspec
+	done
+	says Gamma openspec/specs/c100/spec.md
+	exits 1 rein check specs && says "cut short"
+	exits 0 rein change validate
+	diff -r -x archive "$SCRATCH/before" openspec
+	exits 0 rein change archive a --yes
+	says Gamma openspec/specs/c199/spec.md
+'
+
+test_case 'archiving writes through no link that leaves the project' '
+	project
+	mv openspec/specs/cap "$SCRATCH/cap"
+	ln -s "$SCRATCH/cap" openspec/specs/cap
+	delta a ADDED Gamma
+	exits 1 rein change archive a --yes && says "out of the project"
+	never_says Gamma "$SCRATCH/cap/spec.md"
+'
+
+test_case 'archiving is no tampering, in any order, but an edit beside it is' '
+	project
+	git switch -qc work
+	delta b ADDED Gamma
+	delta a ADDED Delta
+	delta a ADDED Delta fresh
+	rein change archive b --yes && rein change archive a --yes
+	exits 0 rein check tamper && never_says tamper-protected
+	echo "- or not" >>openspec/specs/cap/spec.md
+	exits 0 rein check tamper && says "openspec/specs/cap/spec.md: a protected file was changed"
+	never_says fresh
+'
+
+test_done
