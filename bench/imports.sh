@@ -9,13 +9,6 @@ copy_of() {
 	find . -name __pycache__ -prune -exec rm -r {} +
 }
 
-# As `project` does, for files that are there already.
-seal() {
-	find . -type f -exec touch -t 202001010000 {} +
-	git -c init.defaultBranch=main init -q
-	commit
-}
-
 # Both tools only warn, since a run that fails would end the race.
 webpack_rules() {
 	cat >.harness/config.yaml <<'YAML'
