@@ -25,7 +25,7 @@ spec_project() {
 	done | awk '/^# Area/ { close(file); file = "openspec/specs/area-" $3 "/spec.md" } { print >file }'
 	for i in {0..23}; do
 		change=openspec/changes/change-$i
-		mkdir -p "$change"/specs/area-{$i,$((i + 12))}
+		mkdir -p "$change"/specs/area-{"$i",$((i + 12))}
 		printf 'schema: spec-driven\ncreated: 2026-01-31\n' >"$change/.openspec.yaml"
 		printf '## 1. Work\n\n%s\n' "$(printf -- '- [ ] 1.%d Do a part of it\n' {1..20})" >"$change/tasks.md"
 		for area in $i $((i + 12)); do
