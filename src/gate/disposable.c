@@ -1,5 +1,8 @@
 #include "gate/disposable.h"
 
+#include <sys/stat.h>
+
+#include "base/file.h"
 #include "base/path.h"
 #include "shell/arguments.h"
 
@@ -54,4 +57,30 @@ bool disposable_if_ignored(const char *path)
 {
 	return disposable_always(path) || any_segment(path, output, output_kinds, true) ||
 	       names_have(output_when_whole, str_of(path_name(path)));
+}
+
+/* A program without an extension that git ignores is what a compiler left. */
+static bool is_built_program(const char *path)
+{
+	struct stat info;
+	return !path_extension(path)[0] && lstat(path, &info) == 0 && S_ISREG(info.st_mode) &&
+	       info.st_mode & S_IXUSR && info.st_size > 8 * 1024;
+}
+
+static bool is_compiled(struct arena *arena, const char *path)
+{
+	static const char *const pairs[][2] = {
+		{ ".js", ".ts" }, { ".js", ".tsx" }, { ".d.ts", ".ts" }, { ".css", ".scss" }
+	};
+	for (size_t i = 0; i < COUNT_OF(pairs); i++)
+		if (str_ends(str_of(path), pairs[i][0]) &&
+		    file_exists(str_format(arena, "%.*s%s", (int)(strlen(path) - strlen(pairs[i][0])), path,
+					   pairs[i][1])))
+			return true;
+	return false;
+}
+
+bool disposable_is_built(struct arena *arena, const char *path)
+{
+	return is_built_program(path) || is_compiled(arena, path);
 }

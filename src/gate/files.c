@@ -137,14 +137,20 @@ static bool is_harmless_move(struct judge *judge, const struct effect *effect, c
 	       !location_is_system(judge->arena, path);
 }
 
-/* A folder that is itself a repository is the one that git acts on. */
+/* A folder that is itself a repository is the one that git acts on, unless it is named from above. */
 static void judge_git_removal(struct judge *judge, const struct effect *effect, struct location at)
 {
-	const struct repo *own = file_is_real_dir(at.path) ? repo_find(judge->arena, at.path) : NULL;
-	if (own && same(own->root, at.path) && effect->reach == REACH_MATCHED)
-		judge_loss(judge, effect, own, ".");
-	else
+	if (effect->reach == REACH_NAMED || !judge_loss_of_tree(judge, effect, at.path))
 		judge_loss(judge, effect, at.repo, at.relative);
+}
+
+/* A worktree may lie in a temporary folder or among build output, which are not otherwise looked into. */
+static void judge_worktrees_below(struct judge *judge, const struct effect *effect, struct location at)
+{
+	struct strings roots = location_worktrees(judge->arena, judge->repo);
+	vec_each(root, &roots)
+		if (path_inside(at.path, *root) && !(at.repo && same(at.repo->root, *root)))
+			judge_loss_of_tree(judge, effect, *root);
 }
 
 /* A lock that a crashed git left may go. */
@@ -183,8 +189,12 @@ static void judge_removal_in_project(struct judge *judge, const struct effect *e
 static void judge_removal(struct judge *judge, const struct effect *effect)
 {
 	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
-	if (effect->kind == EFFECT_DELETE && !effect->recursive && file_is_real_dir(at.path))
-		return;
+	if (effect->kind == EFFECT_DELETE && file_is_real_dir(at.path)) {
+		if (!effect->recursive)
+			return;
+		if (at.zone != ZONE_OUTSIDE)
+			judge_worktrees_below(judge, effect, at);
+	}
 	if (at.zone == ZONE_PROJECT) {
 		judge_removal_in_project(judge, effect, at);
 	} else if (at.zone == ZONE_TEMP) {
@@ -198,19 +208,15 @@ static void judge_removal(struct judge *judge, const struct effect *effect)
 static void judge_worktree(struct judge *judge, const struct effect *effect)
 {
 	struct location at = location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
-	const struct repo *tree = repo_find(judge->arena, at.path);
-	struct effect discard = *effect;
-	discard.reach = REACH_MATCHED;
-	if (tree && same(tree->root, at.path))
-		judge_loss(judge, &discard, tree, ".");
-	else if (at.zone != ZONE_TEMP)
-		judge_object(
-			judge,
-			(struct objection){
-				IRREVERSIBLE, "loss-unknown", RULE_SOURCE("files.c"),
-				.why = str_format(judge->arena, "rein cannot see what the worktree %s holds.",
-						  shown(judge, at.path)),
-				.fix = "Run `git worktree remove` without --force, which keeps one that holds work." });
+	if (judge_loss_of_tree(judge, effect, at.path) || at.zone == ZONE_TEMP)
+		return;
+	const char *why = str_format(judge->arena, "rein cannot see what the worktree %s holds.",
+				     shown(judge, at.path));
+	judge_object(
+		judge,
+		(struct objection){
+			IRREVERSIBLE, "loss-unknown", RULE_SOURCE("files.c"), .why = why,
+			.fix = "Run `git worktree remove` without --force, which keeps one that holds work." });
 }
 
 /* An unknown ending is let through only where whatever it turns out to be is disposable. */

@@ -46,6 +46,8 @@ bool judge_is_released(struct judge *judge, const char *path);
 /* loss.c */
 void judge_loss(struct judge *judge, const struct effect *effect, const struct repo *repo,
 		const char *relative);
+/* The same for all of a work tree. False, with nothing judged, if `root` is not the top of one. */
+bool judge_loss_of_tree(struct judge *judge, const struct effect *effect, const char *root);
 void judge_branch(struct judge *judge, const struct effect *effect, const struct repo *repo);
 
 /* facts.c */

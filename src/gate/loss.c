@@ -1,6 +1,5 @@
 /* A deletion or discard inside the project is judged by what git could not give back. */
 #include <fnmatch.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/glob.h"
@@ -25,6 +24,7 @@ struct loss {
 	struct strings precious; /* ignored, and made by no build; also nested repositories */
 	struct strings settled; /* the same, but already refused as protected, or approved */
 	struct strings exposed; /* not aimed at, but they may go as well, so they are copied */
+	struct strings submodules; /* whose own files go too */
 	size_t entries;
 	bool holds_tracked, holds_submodule;
 	bool skips_clean_files; /* they need not be looked up as protected */
@@ -59,7 +59,7 @@ static bool holds_tracked_files(struct judge *judge, const struct inventory *inv
 static bool is_discarded(const struct effect *effect, const struct inventory_entry *entry,
 			 const char *relative)
 {
-	/* A submodule's own work tree stays as it is. */
+	/* What a submodule holds is judged apart. */
 	if (entry->is_submodule)
 		return false;
 	if (effect->from_index && !effect->after_unstage && !entry->differs)
@@ -73,7 +73,9 @@ static bool is_cleaned(struct judge *judge, const struct effect *effect, const s
 {
 	bool is_wanted = (entry->holding == UNTRACKED && effect->untracked) ||
 			 (entry->holding == IGNORED && effect->ignored);
-	if (!is_wanted || glob_list_covers(&effect->spared, entry->path))
+	bool is_repository = entry->holding == UNTRACKED && entry->whole_folder;
+	if (!is_wanted || (is_repository && !effect->into_repositories) ||
+	    glob_list_covers(&effect->spared, entry->path))
 		return false;
 	if (effect->recursive)
 		return true;
@@ -103,27 +105,6 @@ static bool is_exposed(const struct effect *effect, const struct inventory_entry
 	return effect->kind == EFFECT_CLEAN && effect->after_unstage && entry->holding == MODIFIED;
 }
 
-/* A program without an extension that git ignores is what a compiler left. */
-static bool is_built_program(const char *path)
-{
-	struct stat info;
-	return !path_extension(path)[0] && lstat(path, &info) == 0 && S_ISREG(info.st_mode) &&
-	       info.st_mode & S_IXUSR && info.st_size > 8 * 1024;
-}
-
-static bool is_compiled(struct arena *arena, const char *path)
-{
-	static const char *const pairs[][2] = {
-		{ ".js", ".ts" }, { ".js", ".tsx" }, { ".d.ts", ".ts" }, { ".css", ".scss" }
-	};
-	for (size_t i = 0; i < COUNT_OF(pairs); i++)
-		if (str_ends(str_of(path), pairs[i][0]) &&
-		    file_exists(str_format(arena, "%.*s%s", (int)(strlen(path) - strlen(pairs[i][0])), path,
-					   pairs[i][1])))
-			return true;
-	return false;
-}
-
 /* Placeholders aside, which keep an otherwise ignored folder in git. */
 static bool holds_sources(struct judge *judge, const struct repo *repo, const char *dir)
 {
@@ -145,6 +126,9 @@ static bool is_output(struct judge *judge, const struct repo *repo, const struct
 	const char *ignored = entry->listed_as ? entry->listed_as : entry->path;
 	if (entry->holding != IGNORED || !disposable_if_ignored(ignored))
 		return false;
+	/* A compiler leaves files that end in .d, but a folder such as conf.d holds settings. */
+	if (str_ends(str_of(ignored), ".d") && file_is_real_dir(repo_path(judge->arena, repo, ignored)))
+		return disposable_if_ignored(path_parent(judge->arena, ignored));
 	if (disposable_always(ignored) || disposable_if_ignored(path_name(ignored)))
 		return true;
 	const char *dir = path_parent(judge->arena, ignored);
@@ -163,8 +147,7 @@ static enum worth worth_of(struct judge *judge, const struct inventory_entry *en
 		return WORTHLESS;
 	if (entry->holding != IGNORED)
 		return entry->whole_folder ? PRECIOUS : UNSAVED;
-	if (is_built_program(path) || is_compiled(arena, path) ||
-	    protect_is_lifted(judge->request->config, entry->path))
+	if (disposable_is_built(arena, path) || protect_is_lifted(judge->request->config, entry->path))
 		return WORTHLESS;
 	return entry->whole_folder && !dir_list(arena, path).len ? WORTHLESS : PRECIOUS;
 }
@@ -212,6 +195,13 @@ static void count_arrivals(struct judge *judge, const struct effect *effect, con
 			strings_add(judge->arena, &loss->exposed, *path);
 }
 
+/* One that is deleted and has changes counts as unsaved already; a clean one may still hold ignored files. */
+static bool enters_submodule(const struct effect *effect, const struct inventory_entry *entry)
+{
+	return effect->kind == EFFECT_DELETE ? entry->holding == HELD_BY_GIT
+					     : effect->kind == EFFECT_DISCARD && effect->into_repositories;
+}
+
 static struct loss count_loss(struct judge *judge, const struct effect *effect, const struct repo *repo,
 			      const struct inventory *inventory, const char *relative)
 {
@@ -224,6 +214,8 @@ static struct loss count_loss(struct judge *judge, const struct effect *effect, 
 		loss.holds_tracked |= entry->holding <= MODIFIED;
 		loss.holds_submodule |= entry->is_submodule;
 		holds_untracked |= entry->holding >= UNTRACKED;
+		if (entry->is_submodule && enters_submodule(effect, entry))
+			strings_add(judge->arena, &loss.submodules, entry->path);
 		if (is_taken(judge, effect, inventory, relative, entry))
 			count_entry(judge, effect, repo, entry, &loss);
 		else if (is_exposed(effect, entry))
@@ -327,6 +319,17 @@ void judge_loss(struct judge *judge, const struct effect *effect, const struct r
 				.fix = "Leave it out, or set it aside under another name with `mv`." });
 	if (loss.unsaved.len && !copy_will_do(judge, effect, relative, &loss))
 		object_to_loss(judge, effect, &loss.unsaved);
+	vec_each(submodule, &loss.submodules)
+		judge_loss_of_tree(judge, effect, repo_path(arena, repo, *submodule));
+}
+
+bool judge_loss_of_tree(struct judge *judge, const struct effect *effect, const char *root)
+{
+	const struct repo *tree = file_is_real_dir(root) ? repo_find(judge->arena, root) : NULL;
+	if (!tree || !same(tree->root, root))
+		return false;
+	judge_loss(judge, effect, tree, ".");
+	return true;
 }
 
 void judge_branch(struct judge *judge, const struct effect *effect, const struct repo *repo)

@@ -58,6 +58,7 @@ struct effect {
 	struct strings spared; /* patterns that a CLEAN leaves */
 	enum work_state work;
 	bool untracked, ignored; /* what a CLEAN takes */
+	bool into_repositories; /* a DISCARD or CLEAN does not stop at submodules and nested repositories */
 	bool from_index; /* a DISCARD leaves what is staged */
 	bool recursive;
 	bool through_link; /* a DELETE destroys what a symlink points to, and not the link */

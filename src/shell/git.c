@@ -24,6 +24,17 @@ static void add_for_whole_tree(const struct git *git, struct effect like)
 	}
 }
 
+/* Whether `path` is the top of the work tree that git runs in, as "." often is. */
+static bool is_own_top(const struct git *git, const char *path)
+{
+	struct arena *arena = git->machine->arena;
+	struct targets dirs = targets_of(git->machine, git->run->place, ".");
+	vec_each(dir, &dirs)
+		if (dir->path && path_inside(path_normalize(arena, path), path_normalize(arena, dir->path)))
+			return file_exists(path_join(arena, path, ".git"));
+	return false;
+}
+
 static void add_for_pathspec(const struct git *git, const char *pathspec, struct effect like)
 {
 	struct machine *machine = git->machine;
@@ -45,6 +56,8 @@ static void add_for_pathspec(const struct git *git, const char *pathspec, struct
 					(struct str){ target->path, (size_t)(wildcard - target->path) }));
 			target->reach = REACH_MATCHED;
 		}
+		if (is_own_top(git, target->path))
+			target->reach = REACH_MATCHED;
 		target->pattern = NULL;
 		effect_add_at(machine, git->run, *target, effect);
 	}
@@ -73,11 +86,13 @@ static void add_for_pathspecs(const struct git *git, struct strings pathspecs, s
 		add_for_whole_tree(git, like);
 }
 
-static struct effect discard_for(const char *revision)
+static struct effect discard_for(const struct git *git, const char *revision)
 {
 	bool is_other = revision && value_is_plain(revision) && (revision[0] != '-' || !revision[1]) &&
 			!names_have("HEAD @", str_of(revision));
-	return (struct effect){ EFFECT_DISCARD, .revision = is_other ? revision : NULL };
+	return (struct effect){ EFFECT_DISCARD, .revision = is_other ? revision : NULL,
+				.into_repositories =
+					arguments_have(&git->arguments, "--recurse-submodules") };
 }
 
 static const char *first_operand(const struct git *git)
@@ -87,7 +102,7 @@ static const char *first_operand(const struct git *git)
 
 static void discard_whole_tree(const struct git *git)
 {
-	add_for_whole_tree(git, discard_for(first_operand(git)));
+	add_for_whole_tree(git, discard_for(git, first_operand(git)));
 }
 
 /* For commands that are everyday work, and yet take edits with them. */
@@ -98,7 +113,7 @@ static void copy_changed_files(const struct git *git)
 
 static void restore_from(const struct git *git, const char *source, struct strings pathspecs)
 {
-	struct effect like = discard_for(source);
+	struct effect like = discard_for(git, source);
 	like.from_index = !source && !arguments_have(&git->arguments, "-S --staged");
 	add_for_pathspecs(git, pathspecs, like);
 	if (source && !names_have("HEAD @", str_of(source)))
@@ -185,11 +200,15 @@ static void git_clean(const struct git *git)
 {
 	const struct arguments *arguments = &git->arguments;
 	struct arena *arena = git->machine->arena;
+	size_t forces = 0;
+	vec_each(option, &arguments->options)
+		forces += names_have("-f --force", option->name);
 	struct effect like = {
 		EFFECT_CLEAN,
 		.untracked = !arguments_have(arguments, "-X"),
 		.ignored = arguments_have(arguments, "-x -X"),
 		.recursive = arguments_have(arguments, "-d") || arguments->operands.len,
+		.into_repositories = forces > 1,
 	};
 	if (like.untracked)
 		like.spared = arguments_values(arena, arguments, "-e --exclude");
@@ -207,7 +226,8 @@ static void git_rm(const struct git *git)
 		return;
 	add_for_pathspecs(git, git->arguments.operands, (struct effect){ EFFECT_MOVE, .recursive = true });
 	if (arguments_have(&git->arguments, "-f --force"))
-		add_for_pathspecs(git, git->arguments.operands, (struct effect){ EFFECT_DISCARD });
+		add_for_pathspecs(git, git->arguments.operands,
+				  (struct effect){ EFFECT_DISCARD, .into_repositories = true });
 }
 
 static void git_mv(const struct git *git)

@@ -78,9 +78,11 @@ static void add_known(struct resolver *resolver, const char *path, enum reach re
 	bool wild = !value_is_plain(path);
 	if (wild && !machine->site.remote)
 		match_segments(resolver, "/", str_of(path), shown);
-	if (resolver->targets.len == before)
-		add_target(resolver,
-			   (struct target){ shown, wild ? REACH_MATCHED : reach, wild ? shown : NULL });
+	if (resolver->targets.len > before)
+		return;
+	/* A pattern that matches nothing is passed on as it is, and so names a file such as app/[id].ts. */
+	wild &= machine->site.remote || !file_exists(shown);
+	add_target(resolver, (struct target){ shown, wild ? REACH_MATCHED : reach, wild ? shown : NULL });
 }
 
 static void add_vague(struct resolver *resolver, const char *value, const char *hole)

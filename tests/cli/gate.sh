@@ -57,6 +57,13 @@ test_case 'staged work, nested repositories and other worktrees are work too' '
 	judged lose-unsaved-work "git worktree remove --force $tree"
 	judged lose-unsaved-work "rm -rf $tree/src"
 	judged lose-unsaved-work "git -C $tree reset --hard"
+	judged lose-unsaved-work "rm -rf ${tree%/*}"
+	git worktree add -q --detach build/tree && put build/tree/README.md changed && put build/tree/new x
+	for line in "rm -rf build" "rm -rf build/tree" "cd build/tree && git checkout ." "git -C build/tree/src clean -f ../"; do
+		judged lose-unsaved-work "$line"
+	done
+	judged pass "git clean -fd libs"
+	judged lose-ignored-file "git clean -ffd libs"
 '
 
 test_case 'a submodule, a file taken out of the index and a folder in a file'\''s place are work too' '
@@ -66,7 +73,13 @@ test_case 'a submodule, a file taken out of the index and a folder in a file'\''
 	judged lose-ignored-file "rm -rf libs"
 	git submodule -q absorbgitdirs
 	judged pass "rm -rf libs"
-	put libs/sub/a changed
+	git -C libs/sub config core.excludesFile "$PWD/.gitignore" && put libs/sub/dev.db x
+	judged lose-ignored-file "rm -rf libs"
+	judged lose-ignored-file "git -C libs/sub clean -fdx"
+	rm libs/sub/dev.db && put libs/sub/a changed
+	for line in "git reset --hard --recurse-submodules" "git rm -f libs/sub" "cd libs/sub && git restore ."; do
+		judged lose-unsaved-work "$line"
+	done
 	judged lose-unsaved-work "rm -rf libs/sub"
 	judged pass "git reset --hard"
 	git rm -q --cached docs/a.txt && put docs/a.txt mine
@@ -82,6 +95,9 @@ test_case 'a folder of sources is not build output, whatever its name' '
 	judged lose-ignored-file "rm src/cache/users.db"
 	judged lose-ignored-file "rm -rf src/cache"
 	judged pass "rm src/cache/run.log tmp/a.bin"
+	echo "*.d" >>.gitignore && put conf.d/site x && put main.d x
+	judged lose-ignored-file "rm -r conf.d"
+	judged pass "rm main.d"
 '
 
 test_case 'a folder that this session made is copied, and an older one stops' '

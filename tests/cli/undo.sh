@@ -42,6 +42,8 @@ test_case 'bytes, modes, links and odd names come back' '
 test_case 'a file comes back that was lost through a link, or after a move' '
 	gate_project
 	ln -s src/draft.py link && git add link
+	put "app/[id].ts" mine
+	comes_back "app/[id].ts" "rm app/[id].ts"
 	comes_back src/draft.py "truncate -s 0 link"
 	comes_back src/draft.py "ln -sfn util.py src/draft.py"
 	comes_back src/draft.py "mv src/draft.py new.py && echo x >new.py"
