@@ -32,6 +32,21 @@ static void require_match(struct rule_scan *scan, const struct strings *patterns
 	}
 }
 
+/* No package is named like this, so it is an alias of the project that leads rein nowhere. */
+static void warn_of_lost_aliases(struct rule_scan *scan, size_t file)
+{
+	vec_each(edge, graph_edges(scan->graph, file))
+		if (edge->to == GRAPH_NONE && strchr("@~", edge->external[0]) && edge->external[0] &&
+		    edge->external[1] == '/')
+			vec_push(
+				scan->arena, &scan->result.warnings,
+				{ scan->rule->id, rule_path(scan, file), edge->line,
+				  str_format(scan->arena,
+					     "'%s' leads to no file, so the rule cannot judge it",
+					     edge->external),
+				  "Declare the alias under 'paths' in a tsconfig.json or jsconfig.json that parses." });
+}
+
 struct indices rule_sources(struct rule_scan *scan, const struct strings *patterns)
 {
 	const struct strings *edited = scan->context->input->edited,
@@ -49,6 +64,8 @@ struct indices rule_sources(struct rule_scan *scan, const struct strings *patter
 		if (graph_status(scan->graph, *file) > GRAPH_SOURCE &&
 		    !rule_excepts(scan, rule_path(scan, *file), NULL))
 			strings_add(scan->arena, &scan->unread, rule_path(scan, *file));
+	vec_each(file, &sources)
+		warn_of_lost_aliases(scan, *file);
 	scan->result.applies |= sources.len > 0;
 	return sources;
 }
@@ -76,9 +93,10 @@ static bool is_in_package(const char *package, const char *import)
 {
 	struct str rest = str_of(import);
 	str_skip(&rest, "node:");
+	package += str_starts(str_of(package), "node:") ? strlen("node:") : 0;
 	if (strchr(package, '*'))
 		return glob_covers(package, rest.ptr);
-	return same(package, import) || (str_skip(&rest, package) && strchr("/.:\\", rest.ptr[0]));
+	return str_skip(&rest, package) && strchr("/.:\\", rest.ptr[0]);
 }
 
 static bool is_forbidden(const struct rule_scan *scan, const struct graph_edge *edge)

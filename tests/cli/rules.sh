@@ -131,6 +131,16 @@ test_case 'what cannot be read is no pass' '
 	exits 3 rein check && says ui/huge.py
 '
 
+test_case 'an alias that leads nowhere is named, and node: is no disguise' '
+	ruled "{id: apart, forbid: {from: ui, to: data, package: \"node:fs\"}}"
+	put ui/a.ts "import \"@/data/b\"" && put data/b.ts ""
+	exits 0 rein check && says "apart has 1 warning"
+	exits 0 rein check --verbose && says "ui/a.ts:1: "
+	put tsconfig.json "{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./*\"]}}}"
+	put ui/b.ts "import \"fs/promises\"" "import \"node:fs\"" "import \"fs-extra\""
+	finds "ui/a.ts:1 ui/b.ts:1 ui/b.ts:2"
+'
+
 test_case 'an edit hears only of its own file, and a stop of all' '
 	ruled "{id: layers, layers: [ui, data], fix: Pass it in.}" "{id: cycles, acyclic: ui}" "{id: soft, text: {in: ui, never: TODO}, advisory: true}"
 	module ui/a.py ui.b && module ui/b.py && module data/old.py ui.a && commit_all && begin
