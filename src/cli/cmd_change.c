@@ -92,10 +92,14 @@ static const struct action {
 /* The lock is held until rein exits. */
 static bool settle(struct arena *arena, const char *root, bool is_exclusive, struct error *err)
 {
-	const char *dir = path_join(arena, root, SPEC_DIR);
-	if (!file_is_dir(dir) || (!is_exclusive && !file_exists(path_join(arena, root, SPEC_UNDO_DIR))))
+	const char *dir = path_join(arena, root, SPEC_DIR), *undo = path_join(arena, root, SPEC_UNDO_DIR);
+	if (!file_is_dir(dir) || (!is_exclusive && !file_exists(undo)))
 		return true;
-	return file_lock(dir, err) >= 0 && spec_archive_recover(arena, root, err);
+	if (file_lock(dir, err) < 0)
+		return false;
+	if (file_exists(undo))
+		fputs("rein: cleaning up after an archiving that was cut short\n", stderr);
+	return spec_archive_recover(arena, root, err);
 }
 
 static int perform(struct call *call, const struct action *action)

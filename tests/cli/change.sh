@@ -153,8 +153,9 @@ test_case 'after a kill in the middle, the check fails and the next command puts
 	for i in {100..199}; do main_spec "c$i" && delta a ADDED Gamma "c$i"; done
 	cp -R openspec "$SCRATCH/before"
 	for _ in {1..20}; do
+		ln -f openspec/specs/c100/spec.md "$SCRATCH/first"
 		rein change archive a --yes >/dev/null &
-		until [ openspec/specs/c100/spec.md -nt openspec/changes/a ] || [ ! -d openspec/changes/a ]; do kill -0 $!; done
+		while [ openspec/specs/c100/spec.md -ef "$SCRATCH/first" ] && kill -0 $!; do :; done
 		kill -KILL $! || true
 		wait $! || true
 		[ ! -d openspec/changes/a ] || [ ! -d openspec/changes/.rein-archiving ] || break
@@ -162,7 +163,7 @@ test_case 'after a kill in the middle, the check fails and the next command puts
 	done
 	says Gamma openspec/specs/c100/spec.md
 	exits 1 rein check specs && says "cut short"
-	exits 0 rein change validate
+	exits 0 rein change validate && says "cut short"
 	diff -r -x archive "$SCRATCH/before" openspec
 	exits 0 rein change archive a --yes
 	says Gamma openspec/specs/c199/spec.md
