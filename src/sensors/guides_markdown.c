@@ -1,4 +1,5 @@
 /* Lists what a guide's Markdown names, and tells from the words around each whether it must exist. */
+#define CMARK_NO_SHORT_NAMES /* its NODE_TEXT is not ours */
 #include <cmark.h>
 
 #include "sensors/guides.h"
