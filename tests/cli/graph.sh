@@ -274,6 +274,17 @@ test_case 'the cache follows files that come and go, and manifests' '
 	after_edit 0
 '
 
+test_case 'the cache follows what another file declares' '
+	new_repo
+	put .harness/config.yaml "version: 1" "rules: [{id: cycles, acyclic: \"*.java\"}]"
+	for ((i = 1; i <= 1500; i++)); do echo "package p; class C$i { C$((i + 1)) next; }" >C$i.java; done
+	put Last.java "package p; class Other { C1 first; }"
+	sleep 0.1
+	exits 0 rein check --stage edit --file C1.java
+	put Last.java "package p; class C1501 { C1 first; }"
+	exits 1 rein check --stage edit --file C1.java
+'
+
 test_case 'a cache that is damaged or cannot be written changes nothing' '
 	long_chain "import m1"
 	after_edit 1
