@@ -18,8 +18,10 @@ bool file_is_dir(const char *path);
 
 #ifdef __APPLE__
 #define FILE_CHANGE_TIME(info) ((info).st_ctimespec)
+#define FILE_WRITE_TIME(info) ((info).st_mtimespec)
 #else
 #define FILE_CHANGE_TIME(info) ((info).st_ctim)
+#define FILE_WRITE_TIME(info) ((info).st_mtim)
 #endif
 
 /* A text that changes whenever the file is written to or replaced; "" if it is missing. */

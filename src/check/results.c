@@ -81,6 +81,13 @@ static const char *file_of(struct arena *arena, const struct repo *repo, const s
 			  : NULL;
 }
 
+static struct test_result result_of(struct arena *arena, const struct repo *repo, const struct check *check,
+				    const struct junit_case *test)
+{
+	return (struct test_result){ test->name, file_of(arena, repo, check, test),
+				     test->status == JUNIT_PASSED, test->status == JUNIT_SKIPPED };
+}
+
 static void add_finding(struct arena *arena, const struct repo *repo, const struct junit_case *failed,
 			struct check *check)
 {
@@ -118,12 +125,53 @@ void results_read(struct arena *arena, const struct repo *repo, const struct str
 	check->results.len = 0;
 	vec_each(test, &cases) {
 		if (traced)
-			vec_push(arena, &check->results,
-				 { test->name, file_of(arena, repo, check, test),
-				   test->status == JUNIT_PASSED });
+			vec_push(arena, &check->results, result_of(arena, repo, check, test));
 		check->tests.passed += test->status == JUNIT_PASSED;
 		check->tests.skipped += test->status == JUNIT_SKIPPED;
 		if (test->status == JUNIT_FAILED && check->tests.failed++ < MAX_FINDINGS)
 			add_finding(arena, repo, test, check);
 	}
+}
+
+/* In nanoseconds; 0 if the file is missing. */
+static int64_t changed_at(const char *path)
+{
+	struct stat info;
+	if (stat(path, &info) != 0)
+		return 0;
+	return (int64_t)FILE_WRITE_TIME(info).tv_sec * 1000000000 + FILE_WRITE_TIME(info).tv_nsec;
+}
+
+static void read_recorded(struct arena *arena, const struct repo *repo, const struct check *check,
+			  int64_t since, struct test_results *results)
+{
+	struct strings reports = find_reports(arena, repo, check);
+	struct junit_cases cases = { 0 };
+	struct str xml;
+	vec_each(path, &reports)
+		if (changed_at(*path) >= since && file_read(arena, *path, MAX_REPORT, &xml, NULL) &&
+		    junit_parse(arena, xml, &cases, NULL))
+			strings_add_new(arena, &results->covered, check->component->path);
+	vec_each(test, &cases)
+		vec_push(arena, results, result_of(arena, repo, check, test));
+}
+
+struct test_results results_recorded(struct arena *arena, const struct repo *repo,
+				     const struct config *config, const struct strings *test_files)
+{
+	struct test_results results = { 0 };
+	vec_each(component, &config->components) {
+		int64_t newest = 0;
+		vec_each(file, test_files) {
+			int64_t time = config_owns(config, component, *file)
+					       ? changed_at(repo_path(arena, repo, *file))
+					       : 0;
+			newest = time > newest ? time : newest;
+		}
+		vec_each(command, &component->commands)
+			read_recorded(arena, repo,
+				      &(struct check){ .component = component, .command = command }, newest,
+				      &results);
+	}
+	return results;
 }

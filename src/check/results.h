@@ -11,4 +11,8 @@ struct strings results_before(struct arena *arena, const struct repo *repo, cons
 void results_read(struct arena *arena, const struct repo *repo, const struct strings *before,
 		  struct check *check);
 
+/* Without a run: the cases of the reports on disk that are newer than their component's test files. */
+struct test_results results_recorded(struct arena *arena, const struct repo *repo,
+				     const struct config *config, const struct strings *test_files);
+
 #endif

@@ -14,6 +14,7 @@ static const struct sensor {
 	struct sensor_result (*sense)(struct arena *arena, const struct sensor_input *input);
 } sensors[] = {
 	{ "specs", sensor_specs },
+	{ "trace", sensor_trace },
 	{ "guides", sensor_guides },
 	{ 0 },
 };

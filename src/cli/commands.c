@@ -8,6 +8,7 @@ extern const struct cli_command command_uninstall;
 extern const struct cli_command command_schema;
 extern const struct cli_command command_check;
 extern const struct cli_command command_run;
+extern const struct cli_command command_trace;
 extern const struct cli_command command_graph;
 extern const struct cli_command command_baseline;
 extern const struct cli_command command_change;
@@ -28,6 +29,7 @@ const struct cli_command *const cli_commands[] = {
 	/* Check */
 	&command_check,
 	&command_run,
+	&command_trace,
 	&command_graph,
 	&command_baseline,
 	/* Guard */

@@ -95,6 +95,10 @@ struct config {
 	VEC(struct rule) rules;
 	VEC(struct track) tracks; /* those that the file defines */
 	bool wants_track; /* every active change must name one */
+	struct {
+		double min_coverage; /* in percent */
+		const char *test_pattern; /* a valid regular expression, or NULL */
+	} trace;
 	bool strict; /* the gate refuses programs that no rule knows */
 	long stop_budget; /* seconds */
 };

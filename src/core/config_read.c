@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/regex.h"
 #include "core/config_reader.h"
 #include "core/schema.h"
 
@@ -180,6 +181,21 @@ static void read_components(struct config_reader *reader, const struct node *com
 	check_needs(reader, components);
 }
 
+static void read_trace(struct config_reader *reader, const struct node *trace)
+{
+	const struct node *pattern = node_get(trace, "test_pattern");
+	const char *minimum = node_text(node_get(trace, "min_coverage"));
+	struct error err;
+	reader->config->trace.min_coverage = minimum ? strtod(minimum, NULL) : 100;
+	if (!str_of(node_text(pattern)).len)
+		return;
+	if (regex_compile(reader->arena, pattern->text, &err))
+		reader->config->trace.test_pattern = pattern->text;
+	else
+		config_complain(reader, pattern->line, "Write a regular expression, not a glob.",
+				"'test_pattern' is wrong: %s", err.message);
+}
+
 bool config_parse(struct arena *arena, const char *file, struct str source, struct config *config,
 		  struct findings *errors)
 {
@@ -197,6 +213,7 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 		read_components(&reader, entries_of(node_get(root, "components"), NODE_MAP));
 		config_read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
 		config_read_tracks(arena, node_get(root, "tracks"), config);
+		read_trace(&reader, node_get(root, "trace"));
 		node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict);
 		node_long(node_get(node_get(root, "stop"), "budget"), &config->stop_budget);
 	}

@@ -74,6 +74,12 @@ static bool is_in_example(const struct reader *reader, cmark_node *block)
 	return reader->hedged_level;
 }
 
+/* cmark reads a table as a paragraph, whose first text is then the row of titles. */
+static bool is_table_of_examples(struct guides *guides, cmark_node *table)
+{
+	return guides_match(guides, hedged_title, literal_of(cmark_node_first_child(table)));
+}
+
 static void end_sentence(struct reader *reader)
 {
 	if (reader->first < reader->mentions.len &&
@@ -133,7 +139,9 @@ static void read_paragraph(struct reader *reader, cmark_node *block)
 			read_inline(reader, cmark_iter_get_node(iter));
 	cmark_iter_free(iter);
 	end_sentence(reader);
-	if (first < reader->mentions.len && is_in_example(reader, block))
+	if (first < reader->mentions.len &&
+	    (is_in_example(reader, block) ||
+	     (reader->in_table && is_table_of_examples(reader->guides, block))))
 		for (size_t i = first; i < reader->mentions.len; i++)
 			reader->mentions.items[i].hedged = true;
 }

@@ -8,7 +8,7 @@
 #include "sensors/guides.h"
 
 #define MAX_PATH_LENGTH 300
-#define RECENT_COMMITS "50"
+#define RECENT_COMMITS "20"
 
 static const char file_extensions[] =
 	".md .mdx .mdc .rst .txt .adoc .json .jsonc .yaml .yml .toml .ini .cfg .xml .html .css .scss .sql .proto "
@@ -134,8 +134,11 @@ static bool is_surely_path(struct guides *guides, const struct guide *guide, con
 		return is_run && guide->kind->role == GUIDE_INSTRUCTIONS;
 	bool is_anchored =
 		!str_is(top, "..") && is_folder_at_any(guides, &starts, str_dup(guides->arena, top));
-	/* Skills and agents are often written for any project, so more of the path must fit this one. */
-	if (guide->kind->role == GUIDE_SKILL || guide->kind->role == GUIDE_AGENT)
+	/*
+	 * Skills and agents are often written for any project, and any project may have a tool's hidden
+	 * folder, so more of the path must fit this one.
+	 */
+	if (guide->kind->role == GUIDE_SKILL || guide->kind->role == GUIDE_AGENT || path[0] == '.')
 		return is_anchored && (is_run || has_file_extension(path)) &&
 		       is_folder_at_any(guides, &starts, path_parent(guides->arena, path));
 	if (is_run || has_file_extension(path))
@@ -167,11 +170,14 @@ void guides_check_path(struct guides *guides, const struct guide *guide, const c
 	if (!places.len || is_made(path) || any_exists(guides, &places) ||
 	    guides_match(guides, placeholder, written) || exists_deeper(guides, path))
 		return;
+	bool is_sure = is_surely_path(guides, guide, written, is_run);
+	if (!is_sure && !has_file_extension(path) && !str_ends(str_of(written), "/"))
+		return;
 	vec_push(arena, &guides->suspects,
 		 { { is_run ? "guide-command" : "guide-path", guide->path, line,
 		     str_format(arena, "'%s' does not exist", written) },
 		   places,
-		   !is_surely_path(guides, guide, written, is_run) });
+		   !is_sure });
 }
 
 static const char *url_path(struct arena *arena, const char *url)
@@ -242,26 +248,22 @@ static struct strings ignored_places(struct guides *guides)
 	return ignored;
 }
 
-/* What the last commits had and the work tree has not. A repository without commits has none. */
-static struct strings deleted_files(struct guides *guides)
+/* Those that git tracks or that the last commits touched: one that is not on the disk was deleted. */
+static struct strings recent_files(struct guides *guides)
 {
-	struct arena *arena = guides->arena;
-	const char *root = guides->input->repo->root;
-	struct strings commits = { 0 }, deleted = { 0 };
-	git_names(arena, root, WORDS("log", "-z", "--first-parent", "--format=%H", "-n", RECENT_COMMITS),
-		  &commits, NULL);
-	if (commits.len)
-		git_names(arena, root,
-			  WORDS("diff-index", "-z", "--name-only", "--diff-filter=D",
-				commits.items[commits.len - 1], "--"),
-			  &deleted, NULL);
-	return deleted;
+	struct strings files = { 0 };
+	strings_add_all(guides->arena, &files, guides_files(guides));
+	git_names(guides->arena, guides->input->repo->root,
+		  WORDS("log", "-z", "--first-parent", "--no-renames", "--name-only", "--format=", "-n",
+			RECENT_COMMITS),
+		  &files, NULL);
+	return files;
 }
 
-static bool was_deleted(const struct suspect *suspect, const struct strings *deleted)
+static bool was_deleted(const struct suspect *suspect, const struct strings *recent)
 {
 	vec_each(place, &suspect->places)
-		vec_each(file, deleted)
+		vec_each(file, recent)
 			if (path_inside(*place, *file))
 				return true;
 	return false;
@@ -269,15 +271,15 @@ static bool was_deleted(const struct suspect *suspect, const struct strings *del
 
 static void drop_doubtful(struct guides *guides)
 {
-	struct strings deleted = { 0 };
+	struct strings recent = { 0 };
 	bool asked = false;
 	size_t kept = 0;
 	vec_each(suspect, &guides->suspects) {
 		if (suspect->doubtful && !asked) {
-			deleted = deleted_files(guides);
+			recent = recent_files(guides);
 			asked = true;
 		}
-		if (!suspect->doubtful || was_deleted(suspect, &deleted))
+		if (!suspect->doubtful || was_deleted(suspect, &recent))
 			guides->suspects.items[kept++] = *suspect;
 	}
 	guides->suspects.len = kept;

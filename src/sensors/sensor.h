@@ -9,6 +9,7 @@ struct test_result {
 	const char *name; /* with its class or suite */
 	const char *file; /* from the root; NULL if the report does not say */
 	bool passed;
+	bool skipped;
 };
 
 struct test_results {

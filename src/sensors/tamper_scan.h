@@ -73,6 +73,12 @@ bool scan_matches(struct scan *scan, const char *pattern, struct str text);
 /* NULL if the file's language has no such thing. */
 struct regex *scan_pattern(struct scan *scan, const struct scan_file *file, enum pattern pattern);
 
+/* Fills `file->tests[side]`. */
+void scan_find_tests(struct scan *scan, struct scan_file *file, enum side side, struct regex *declaration);
+
+/* The end of the block that the line around `place` opens or, if that is a decorator, stands above. */
+size_t scan_block_end(struct str code, size_t place);
+
 /* The first test that ends after `place`: the one around it, or the one that it stands above. */
 struct item *scan_test_at(const struct items *tests, struct str place);
 

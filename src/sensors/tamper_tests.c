@@ -78,7 +78,19 @@ static struct str name_in(const struct regex_match *match)
 	return match->groups[0];
 }
 
-static void find_tests(struct scan *scan, struct scan_file *file, enum side side, struct regex *declaration)
+size_t scan_block_end(struct str code, size_t place)
+{
+	size_t start = line_start(code, place), end = block_end(code, start, start, indent_at(code, start));
+	for (int lines = 0;
+	     end < code.len && lines < MAX_LINES_ABOVE && strchr("@[#\n", first_at(code, start)); lines++) {
+		start = end + 1;
+		end = first_at(code, start) == '\n' ? line_end(code, start)
+						    : block_end(code, start, start, indent_at(code, start));
+	}
+	return end;
+}
+
+void scan_find_tests(struct scan *scan, struct scan_file *file, enum side side, struct regex *declaration)
 {
 	const struct source *source = &file->sources[side];
 	struct str code = source->code;
@@ -118,7 +130,7 @@ static void read_tests(struct scan *scan, struct scan_file *file)
 	if (!named_so && dialect->test_files && !(in_folder && dialect == dialect_of("any.js")))
 		return;
 	for (enum side side = BEFORE; side < SIDES; side++)
-		find_tests(scan, file, side, scan_pattern(scan, file, PATTERN_TEST));
+		scan_find_tests(scan, file, side, scan_pattern(scan, file, PATTERN_TEST));
 }
 
 /* The words that follow its name. */
@@ -267,7 +279,7 @@ static void report_gone(struct scan *scan, const struct scan_file *file, struct 
 	struct scan_file *ghost = arena_new(scan->arena, struct scan_file);
 	ghost->sources[AFTER] =
 		source_read(&scan->patterns, file->path, uncomment(scan->arena, &file->sources[AFTER]));
-	find_tests(scan, ghost, AFTER, scan_pattern(scan, file, PATTERN_TEST));
+	scan_find_tests(scan, ghost, AFTER, scan_pattern(scan, file, PATTERN_TEST));
 	scan_pair(scan, (struct items[SIDES]){ gone, ghost->tests[AFTER] }, SAME_NAME);
 	vec_each(test, &gone) {
 		const char *name = scan_quote(scan, (*test)->name);
