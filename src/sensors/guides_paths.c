@@ -235,8 +235,12 @@ static struct strings ignored_places(struct guides *guides)
 	struct arena *arena = guides->arena;
 	struct buf asked = { .arena = arena };
 	vec_each(suspect, &guides->suspects)
-		vec_each(place, &suspect->places)
-			buf_printf(&asked, "%s%c%s/%c", *place, 0, *place, 0);
+		vec_each(place, &suspect->places) {
+			buf_printf(&asked, "./%s", *place);
+			buf_putc(&asked, '\0');
+			buf_printf(&asked, "./%s/", *place);
+			buf_putc(&asked, '\0');
+		}
 	struct proc_spec spec = git_spec(arena, guides->input->repo->root,
 					 WORDS("check-ignore", "-z", "--stdin", "--no-index"));
 	spec.input = buf_str(&asked);
