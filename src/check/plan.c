@@ -1,13 +1,12 @@
 #include "check/plan.h"
 
-#include <strings.h>
-
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "check/placeholder.h"
 #include "check/review.h"
+#include "check/select.h"
 #include "check/sensing.h"
 #include "core/git.h"
 
@@ -22,71 +21,6 @@ struct planner {
 	struct strings idle; /* the commands for which there was none */
 	struct check_report *report;
 };
-
-/* Outside every component, a change to one of these selects no check. */
-static bool is_prose(const char *file)
-{
-	static const char extensions[][8] = { ".md",  ".mdx",  ".rst", ".adoc", ".png",
-					      ".jpg", ".jpeg", ".gif", ".svg",	".pdf" };
-	for (size_t i = 0; i < COUNT_OF(extensions); i++)
-		if (strcasecmp(path_extension(file), extensions[i]) == 0)
-			return true;
-	return glob_match("{LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,README,CHANGELOG}{,.txt}",
-			  path_name(file));
-}
-
-static bool is_unowned_source(const struct config *config, const char *file)
-{
-	vec_each(component, &config->components)
-		if (path_inside(component->path, file))
-			return false;
-	return !is_prose(file);
-}
-
-static void select_dependents(const struct config *config, bool *selected, size_t index)
-{
-	selected[index] = true;
-	for (size_t i = 0; i < config->components.len; i++)
-		if (!selected[i] &&
-		    strings_have(&config->components.items[i].needs, config->components.items[index].name))
-			select_dependents(config, selected, i);
-}
-
-static bool is_touched(const struct planner *planner, const struct component *component,
-		       const struct strings *files)
-{
-	vec_each(file, files) {
-		if (config_owns(planner->config, component, *file))
-			return true;
-		vec_each(command, &component->commands)
-			if (command->inputs.len && command_reads(component, command, *file))
-				return true;
-	}
-	return false;
-}
-
-static bool *select_components(const struct planner *planner)
-{
-	const struct config *config = planner->config;
-	const struct check_request *request = planner->request;
-	bool at_edit = request->stage == STAGE_EDIT && !request->names.len;
-	const struct strings *files = at_edit ? &planner->files : &request->files;
-	bool everything = !at_edit && !files->len;
-	vec_each(file, files)
-		everything = everything || (!at_edit && is_unowned_source(config, *file));
-
-	bool *selected = arena_alloc(planner->arena, config->components.len, sizeof *selected);
-	for (size_t i = 0; i < config->components.len; i++) {
-		if (everything || is_touched(planner, &config->components.items[i], files)) {
-			selected[i] = true;
-			if (!everything && !at_edit)
-				select_dependents(config, selected, i);
-		}
-	}
-	for (size_t i = 0; i < config->components.len && request->components.len; i++)
-		selected[i] &= strings_have(&request->components, config->components.items[i].name);
-	return selected;
-}
 
 static bool is_wanted(const struct check_request *request, const struct command *command)
 {
@@ -241,8 +175,8 @@ static bool add_stand_in(struct planner *planner, const struct component *compon
 	struct strings files = files_for(planner, component, stand_in), given = { 0 };
 	vec_each(file, &planner->files) {
 		bool matters = config_owns(planner->config, component, *file) || component->needs.len ||
-			       is_unowned_source(planner->config, *file);
-		if (matters && !is_prose(*file) && !strings_have_sorted(&files, *file))
+			       select_is_unowned_source(planner->config, *file);
+		if (matters && !select_is_prose(*file) && !strings_have_sorted(&files, *file))
 			return false;
 	}
 	if (command_takes_files(stand_in))
@@ -363,7 +297,7 @@ void plan_checks(struct arena *arena, const struct repo *repo, const struct conf
 		add_gap(&planner, "git", str_dup(arena, str_of(err.message)), NULL);
 	strings_sort(&planner.files);
 
-	const bool *selected = select_components(&planner);
+	const bool *selected = select_components(arena, config, request, &planner.files);
 	bool any_selected = false;
 	for (size_t i = 0; i < config->components.len; i++) {
 		const struct component *component = &config->components.items[i];

@@ -91,12 +91,12 @@ static void report_edge(struct rule_scan *scan, size_t from, const struct graph_
 /* A package takes in its parts: "lodash" has "lodash/fp", and "django" has "django.db". */
 static bool is_in_package(const char *package, const char *import)
 {
-	struct str rest = str_of(import);
+	struct str rest = str_of(import), name = str_of(package);
 	str_skip(&rest, "node:");
-	package += str_starts(str_of(package), "node:") ? strlen("node:") : 0;
-	if (strchr(package, '*'))
-		return glob_covers(package, rest.ptr);
-	return str_skip(&rest, package) && strchr("/.:\\", rest.ptr[0]);
+	str_skip(&name, "node:");
+	if (str_contains(name, "*"))
+		return glob_covers(name.ptr, rest.ptr);
+	return str_skip(&rest, name.ptr) && (!rest.len || strchr("/.:\\", rest.ptr[0]));
 }
 
 static bool is_forbidden(const struct rule_scan *scan, const struct graph_edge *edge)

@@ -229,7 +229,7 @@ test_case 'Python: a module in a package does not shadow an installed one' '
 	put p/m.py "import requests"
 	put tools/redis.py "import redis" "from redis.asyncio import Redis"
 	exits 0 rein graph --json
-	json_is "[.edges, [.external[].to]]" "[[],[\"requests\",\"redis\",\"redis.asyncio\"]]"
+	json_is "[.edges, [.external[].to]]" "[[],[\"requests\",\"redis\",\"redis.asyncio.Redis\"]]"
 '
 
 # A chain of imports from lib/m1.py to lib/m1500.py, long enough to be cached, and the rule against cycles.

@@ -95,7 +95,7 @@ test_case 'a command that fails becomes advisory, and a slow one moves to ci' '
 		"[[\"lint\",\"fails\"],[\"test\",\"passes\"],[\"typecheck\",\"slow\"]]" "$SCRATCH/report"
 	says "becomes advisory" "$SCRATCH/said"
 	exits 0 rein check --json
-	json_is "[.checks[].name] | sort" "[\"lint\",\"test\"]"
+	json_is "[.checks[].name] | sort" "[\"guides\",\"lint\",\"test\"]"
 '
 
 # A Node project whose tests pass and whose lint fails, once a stand-in for npm has installed its packages.

@@ -40,6 +40,9 @@ test_case 'forbid reaches external packages and their parts' '
 	ruled "{id: pure, forbid: {from: domain, package: [django, \"boto*\"]}}"
 	module domain/a.py django.db djangoish boto3 os
 	finds "domain/a.py:1 domain/a.py:3"
+	ruled "{id: pure, forbid: {from: domain, package: django.db}}"
+	put domain/a.py "from django import forms" "from django import db"
+	finds "domain/a.py:2"
 '
 
 test_case 'forbid follows chains when asked to' '

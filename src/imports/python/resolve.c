@@ -97,8 +97,14 @@ void python_resolve(struct resolver *resolver, const struct import *import)
 {
 	bool relative = import->name[0] == '.';
 	size_t file = relative ? find_relative(resolver, import) : find_absolute(resolver, import);
+	/* `from django import db` must count as django.db, and outside the project a module looks like any
+	 * name. */
+	bool has_member = import->member && !same(import->member, "*");
 	if (file == GRAPH_NONE && !relative)
-		resolver_external(resolver, import, import->name);
+		resolver_external(resolver, import,
+				  has_member
+					  ? str_format(resolver->arena, "%s.%s", import->name, import->member)
+					  : import->name);
 	else
 		resolver_edge(resolver, import, file);
 }
