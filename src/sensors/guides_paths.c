@@ -24,8 +24,8 @@ static const char made_folders[] =
 	"node_modules dist build out target coverage tmp temp venv .venv .git .cache .next __pycache__ generated logs";
 
 static const char placeholder[] =
-	"[^\\w./@+ \\x80-\\xff-]|\\.\\.\\.|\xE2\x80\xA6|path/to|(?<![A-Za-z])(?:(?i:foo|bar|baz|xxx+|yyyy|nnn+|xyz|some|my|your)|NAME|PATH|FILE|[XYN])(?![a-z])"
-	"|(?:^|/)(?:(?:new|example)[-_A-Z]|(?:name|file|filename|path|url|link|URL)(?:\\.\\w+)?$|[A-Z_]{2,}/)|Xxx|[a-z][-_]?[nN]ame(?![a-z])";
+	"[^\\w./@+ \\x80-\\xff-]|\\.\\.\\.|\xE2\x80\xA6|path/to|(?<![A-Za-z])(?:(?i:foo|bar|baz|xxx+|yyyy|nnn+|xyz|some|my|your)|(?:NAME|PATH|FILE|[XYN])(?![A-Z]))(?![a-z])"
+	"|(?:^|/)(?:(?:new|example)[-_A-Z]|(?:name|file|filename|path|url|link|URL)(?:\\.\\w+)?$|[A-Z_]{2,}/)|Xxx|[a-z](?:Name|[-_]name)(?![a-z])";
 
 static const char *on_disk(struct guides *guides, const char *path)
 {

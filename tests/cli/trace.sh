@@ -52,7 +52,7 @@ test_case 'a scenario without a test fails with the tag to add, and passes with 
 '
 
 test_case 'titles in any script get usable tags, and the tags of hx are accepted' '
-	specified "L’élève crée un CŒUR" "添加商品，然后付款" "删除商品" "Оплата Картой" "🎉"
+	specified "L«élève» crée un CŒUR" "添加商品，然后付款" "删除商品" "Оплата Картой" "🎉"
 	exits 1 rein trace --json
 	json_is "[.scenarios[].id | select(test(\"/[0-9a-f]{8}$\") | not)] | join(\" \")" \
 		"cart/l-eleve-cree-un-coeur cart/оплата-картой cart/删除商品 cart/添加商品-然后付款"
