@@ -13,6 +13,7 @@ static const char hedged_sentence[] =
 	"|rather than|removed|deleted|renamed|moved|replac\\w++|former(?:ly)?|previously|legacy|old|deprecated"
 	"|if (?:\\S++ ){0,6}(?:exists?|present|any|available|missing|has)|when present|optional(?:ly)?"
 	"|will|would|planned|future|todo|upstream|(?:other|another|their|that|separate|sibling|user's) (?:\\S++ )?(?:repo|project)\\w*"
+	"|(?<!this |the |our )(?<=\\w )repo(?:sitory)?(?! root)"
 	"|(?:git-?)?ignored|ex|exemples?|beispiel|ejemplo)\\b|\xE4\xBE\x8B|\xEC\x98\x88\xEC\x8B\x9C|\xEC\x98\x88:";
 
 /* A heading, or the sentence that ends in a colon before a list or a block. */

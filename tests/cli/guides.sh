@@ -45,6 +45,7 @@ test_case 'a healthy guide is quiet' '
 		Ask @alice about `@scope/package`, @types/node, `owner/repo`, `text/html`, `Node.js` and `github.com/a/b.go`.
 		Use `src/<name>/index.ts`, `src/**/*.ts`, `src/foo.ts`, `path/to/file.ts`, `~/.config/a.toml` and `/etc/a.toml`.
 		Look in `dist/index.js`, `src/made/api.ts`, `docs/a.local.json` and `../other/src/a.ts`.
+		The wire format is in the BOINC repo: `lib/rpc.cpp`.
 		A module, e.g. `src/orders.ts`, has a test. Create `docs/notes.md` first. Never run `npm run nuke`.
 
 		```sh
