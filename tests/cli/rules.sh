@@ -176,6 +176,17 @@ test_case 'a baseline shrinks, and grows only for a new rule or when told to' '
 	finds ""
 '
 
+test_case 'init records what the sensors already find, and uninstall takes that out' '
+	new_repo
+	put Makefile "test:" $'\''\t@echo 1 passed, 0 failed'\'' && put AGENTS.md "See [the design](docs/design.md)." && commit_all
+	exits 0 rein init --yes --agent none && says "1 finding that the project already has"
+	finds ""
+	cp AGENTS.md "$SCRATCH/map" && echo "And [more](docs/more.md)." >>AGENTS.md
+	exits 1 rein check && says docs/more.md && never_says docs/design.md
+	cp "$SCRATCH/map" AGENTS.md && exits 0 rein uninstall --yes
+	equal "$(git status --porcelain)" ""
+'
+
 test_case 'a baselined tangle fails on a new import inside it' '
 	ruled "{id: cycles, acyclic: p}"
 	module p/a.py p.b && module p/b.py p.c && module p/c.py p.a
