@@ -11,14 +11,22 @@
 
 #define ASK_THE_USER "Keep to the project and the temporary folder, and tell the user what else needs doing."
 
-/* Deleting or moving a symlink leaves its target alone, unless the name ends in a slash. */
-static const char *real_path(struct arena *arena, const struct effect *effect)
+static struct location locate(struct judge *judge, const char *path)
 {
+	return location_of(judge->arena, &judge->folder, judge->repo, path);
+}
+
+/* Deleting or moving a symlink leaves its target alone, unless the name ends in a slash. */
+static const char *real_path(struct judge *judge, const struct effect *effect)
+{
+	struct arena *arena = judge->arena;
 	const char *name = path_name(effect->path);
 	bool keeps_link = effect->kind >= EFFECT_DELETE && !effect->through_link &&
 			  !words_have(WORDS("", ".", ".."), name);
-	return keeps_link ? path_join(arena, path_resolve(arena, path_parent(arena, effect->path)), name)
-			  : path_resolve(arena, effect->path);
+	if (!keeps_link)
+		return path_resolve(arena, effect->path);
+	return path_join(
+		arena, location_recall(arena, &judge->folder, path_parent(arena, effect->path))->real, name);
 }
 
 static const char *shown(struct judge *judge, const char *path)
@@ -105,7 +113,7 @@ static void judge_write(struct judge *judge, const struct effect *effect)
 	if (location_is_stream(effect->path))
 		return;
 	judge_raise(judge, WRITE_SAFE);
-	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
+	struct location at = locate(judge, real_path(judge, effect));
 	if (at.zone == ZONE_TEMP || (at.zone == ZONE_OUTSIDE && effect->kind == EFFECT_CHMOD) ||
 	    (at.relative && disposable_always(at.relative)))
 		return;
@@ -164,8 +172,7 @@ static void judge_removal_in_git_folder(struct judge *judge, const char *path)
 static bool leaves_project(struct judge *judge, const struct effect *effect)
 {
 	return effect->kind == EFFECT_MOVE && effect->destination &&
-	       location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->destination)).zone !=
-		       ZONE_PROJECT;
+	       locate(judge, path_resolve(judge->arena, effect->destination)).zone != ZONE_PROJECT;
 }
 
 static void judge_removal_in_project(struct judge *judge, const struct effect *effect, struct location at)
@@ -188,7 +195,7 @@ static void judge_removal_in_project(struct judge *judge, const struct effect *e
 
 static void judge_removal(struct judge *judge, const struct effect *effect)
 {
-	struct location at = location_of(judge->arena, judge->repo, real_path(judge->arena, effect));
+	struct location at = locate(judge, real_path(judge, effect));
 	if (effect->kind == EFFECT_DELETE && file_is_real_dir(at.path)) {
 		if (!effect->recursive)
 			return;
@@ -207,7 +214,7 @@ static void judge_removal(struct judge *judge, const struct effect *effect)
 
 static void judge_worktree(struct judge *judge, const struct effect *effect)
 {
-	struct location at = location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
+	struct location at = locate(judge, path_resolve(judge->arena, effect->path));
 	if (judge_loss_of_tree(judge, effect, at.path) || at.zone == ZONE_TEMP)
 		return;
 	const char *why = str_format(judge->arena, "rein cannot see what the worktree %s holds.",
@@ -227,8 +234,7 @@ static bool is_surely_disposable(struct judge *judge, const struct effect *effec
 		return false;
 	const char *dir = path_resolve(arena, path_parent(arena, effect->path)),
 		   *start = path_name(effect->path);
-	struct location at =
-		location_of(judge->arena, judge->repo, path_join(arena, dir, start[0] ? start : "*"));
+	struct location at = locate(judge, path_join(arena, dir, start[0] ? start : "*"));
 	const char *below = at.zone == ZONE_TEMP ? location_in_temp(arena, at.path, false) : NULL;
 	if (below)
 		return !same(below, "*") && !str_starts(str_of(judge->repo->root), effect->path);
@@ -284,7 +290,7 @@ static void judge_vague_removal(struct judge *judge, const struct effect *effect
 
 static void judge_dropped_branch(struct judge *judge, const struct effect *effect)
 {
-	struct location at = location_of(judge->arena, judge->repo, path_resolve(judge->arena, effect->path));
+	struct location at = locate(judge, path_resolve(judge->arena, effect->path));
 	const struct repo *repo = at.zone == ZONE_TEMP ? NULL : repo_find(judge->arena, at.path);
 	if (repo)
 		judge_branch(judge, effect, repo);

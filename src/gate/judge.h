@@ -3,6 +3,7 @@
 #define REIN_GATE_JUDGE_H
 
 #include "gate/gate.h"
+#include "gate/location.h"
 #include "shell/effect.h"
 
 struct judge {
@@ -15,6 +16,7 @@ struct judge {
 	struct strings lost; /* the files that the part at `lost_by` destroys */
 	const char *lost_by;
 	VEC(struct inventory *) inventories;
+	struct folder_memo folder;
 	struct session_facts *facts; /* read when first needed */
 };
 

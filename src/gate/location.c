@@ -27,11 +27,19 @@ const char *location_in_temp(struct arena *arena, const char *path, bool elsewhe
 	return NULL;
 }
 
-struct location location_of(struct arena *arena, const struct repo *project, const char *path)
+const struct folder_memo *location_recall(struct arena *arena, struct folder_memo *memo, const char *folder)
+{
+	if (!same(folder, memo->named) && !same(folder, memo->real))
+		*memo = (struct folder_memo){ folder, path_resolve(arena, folder), repo_find(arena, folder) };
+	return memo;
+}
+
+struct location location_of(struct arena *arena, struct folder_memo *memo, const struct repo *project,
+			    const char *path)
 {
 	bool inside = path_inside(project->root, path);
-	const struct repo *holder =
-		repo_find(arena, file_is_real_dir(path) && !inside ? path : path_parent(arena, path));
+	const char *folder = !inside && file_is_real_dir(path) ? path : path_parent(arena, path);
+	const struct repo *holder = location_recall(arena, memo, folder)->holder;
 	if (same(path, project->root))
 		holder = project;
 	if (holder && (inside || same(holder->common_dir, project->common_dir)))

@@ -11,6 +11,14 @@ enum zone {
 	ZONE_OUTSIDE,
 };
 
+/* The folder that was last looked up on the disk: the paths of a long command mostly share one. */
+struct folder_memo {
+	const char *named, *real;
+	const struct repo *holder;
+};
+
+const struct folder_memo *location_recall(struct arena *arena, struct folder_memo *memo, const char *folder);
+
 struct location {
 	enum zone zone;
 	const char *path; /* absolute, and real but for its last part */
@@ -18,7 +26,8 @@ struct location {
 	const char *relative;
 };
 
-struct location location_of(struct arena *arena, const struct repo *project, const char *path);
+struct location location_of(struct arena *arena, struct folder_memo *memo, const struct repo *project,
+			    const char *path);
 
 /* The roots of the linked worktrees, as git has recorded them; some may be gone. */
 struct strings location_worktrees(struct arena *arena, const struct repo *project);
