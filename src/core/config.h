@@ -53,6 +53,7 @@ enum rule_kind {
 	RULE_PROTECT,
 	RULE_UNPROTECT,
 	RULE_COMMAND,
+	RULE_REVIEW,
 	/* From here on they judge the tree; the first four by its imports. */
 	RULE_FORBID,
 	RULE_LAYERS,
@@ -72,7 +73,7 @@ struct rule {
 	enum rule_kind kind;
 	int line;
 	const char *why, *fix, *since; /* each may be NULL */
-	struct strings patterns; /* of paths, or of command lines and tool names */
+	struct strings patterns; /* of paths, or of command lines and tool names; or a reviewer's questions */
 	struct strings targets; /* `to` or `also` */
 	struct strings packages;
 	VEC(struct strings) layers; /* top first */
@@ -88,6 +89,14 @@ struct track {
 	bool needs_spec, needs_design, needs_adr;
 };
 
+/* An entry of `agents`. */
+struct agent_setting {
+	const char *name;
+	const char *run; /* a shell line with {prompt}; NULL for an agent that rein knows */
+	const struct node *models; /* by role */
+	int line;
+};
+
 struct config {
 	const char *file; /* from the root */
 	const char *hash; /* of the file's bytes; NULL if it could not be read */
@@ -99,7 +108,20 @@ struct config {
 		double min_coverage; /* in percent */
 		const char *test_pattern; /* a valid regular expression, or NULL */
 	} trace;
+	VEC(struct agent_setting) agents;
+	struct {
+		const char *agent; /* may be NULL */
+		long minutes, call_minutes; /* for one command of rein's, and for one call of a model */
+		long tokens; /* for one command; 0 means no limit */
+	} workflow;
+	struct {
+		bool automatic;
+		double min_confidence;
+		long max_rounds;
+		long ci_minutes;
+	} ship;
 	bool strict; /* the gate refuses programs that no rule knows */
+	bool lenient; /* `gate.strict` is false in so many words, so an unattended run is not strict either */
 	long stop_budget; /* seconds */
 };
 
@@ -115,6 +137,10 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 /* NULL if there is none. */
 const struct component *config_component(const struct config *config, const char *name);
 const struct command *component_command(const struct component *component, const char *name);
+const struct agent_setting *config_agent(const struct config *config, const char *name);
+
+/* The model that an agent is to use in a role; NULL leaves it to the agent. */
+const char *config_model(const struct config *config, const char *agent, const char *role);
 
 /* S, M and L exist unless the file redefines them. NULL if there is none. */
 const struct track *config_track(const struct config *config, const char *name);

@@ -214,7 +214,9 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 		config_read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
 		config_read_tracks(arena, node_get(root, "tracks"), config);
 		read_trace(&reader, node_get(root, "trace"));
-		node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict);
+		config_read_workflow(&reader, root);
+		config->lenient = node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict) &&
+				  !config->strict;
 		node_long(node_get(node_get(root, "stop"), "budget"), &config->stop_budget);
 	}
 	if (!found.len)

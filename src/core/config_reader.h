@@ -15,5 +15,6 @@ void config_complain(struct config_reader *reader, int line, const char *fix, co
 	PRINTF(4, 5);
 
 void config_read_rules(struct config_reader *reader, const struct node *rules);
+void config_read_workflow(struct config_reader *reader, const struct node *root);
 
 #endif

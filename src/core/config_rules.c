@@ -7,11 +7,17 @@
 #include "core/config_reader.h"
 
 static const char *const kinds[] = {
-	[RULE_PROTECT] = "protect",   [RULE_UNPROTECT] = "unprotect",
-	[RULE_COMMAND] = "command",   [RULE_FORBID] = "forbid",
-	[RULE_LAYERS] = "layers",     [RULE_INDEPENDENT] = "independent",
-	[RULE_ACYCLIC] = "acyclic",   [RULE_TEXT] = "text",
-	[RULE_TOGETHER] = "together", NULL,
+	[RULE_PROTECT] = "protect",
+	[RULE_UNPROTECT] = "unprotect",
+	[RULE_COMMAND] = "command",
+	[RULE_REVIEW] = "review",
+	[RULE_FORBID] = "forbid",
+	[RULE_LAYERS] = "layers",
+	[RULE_INDEPENDENT] = "independent",
+	[RULE_ACYCLIC] = "acyclic",
+	[RULE_TEXT] = "text",
+	[RULE_TOGETHER] = "together",
+	NULL,
 };
 
 /* A pattern that lowers a tier must name one command, or it would approve a whole family at once. */

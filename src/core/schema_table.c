@@ -77,6 +77,7 @@ static const struct field rule_fields[] = {
 	{ "unprotect", SHAPE_PATTERNS,
 	  "Paths that an agent may change or delete after all. It needs a 'why'." },
 	{ "command", SHAPE_RECORD, "Gives a command or a tool a tier.", command_rule_fields },
+	{ "review", SHAPE_TEXTS, "A question that a model puts to each diff under review." },
 	{ "forbid", SHAPE_RECORD, "Imports that must not exist.", forbid_fields },
 	{ "layers", SHAPE_LAYERS,
 	  "Top first. A layer imports only from below; the patterns of one layer stay apart." },
@@ -115,6 +116,35 @@ static const struct field ship_fields[] = {
 	{ "auto", SHAPE_BOOLEAN, "Whether a change may be shipped without a person." },
 	{ "min_confidence", SHAPE_NUMBER, "The confidence that this takes.", .max = 100 },
 	{ "max_rounds", SHAPE_INTEGER, "The most rounds of review.", .max = 100 },
+	{ "ci_minutes", SHAPE_INTEGER, "How long automatic shipping waits for CI.", .max = DAY / 60 },
+	{ 0 },
+};
+
+static const struct field model_fields[] = {
+	{ "default", SHAPE_TEXT, "For a role that names none." },
+	{ "triage", SHAPE_TEXT, "Sizes a request." },
+	{ "framer", SHAPE_TEXT, "Writes a change's framing, or a list of features." },
+	{ "architect", SHAPE_TEXT, "Challenges a framing." },
+	{ "implementer", SHAPE_TEXT, "Does the tasks and the fixes." },
+	{ "reviewer", SHAPE_TEXT, "Reviews." },
+	{ 0 },
+};
+
+static const struct field agent_fields[] = {
+	{ "run", SHAPE_TEXT,
+	  "A shell line that runs an agent of your own. It may hold {prompt} and {model}." },
+	{ "models", SHAPE_RECORD, "The model for each role.", model_fields },
+	{ 0 },
+};
+
+static const struct field workflow_fields[] = {
+	{ "agent", SHAPE_TEXT, "The agent of headless runs." },
+	{ "minutes", SHAPE_INTEGER, "The time that one command, such as 'implement', may take.", .min = 1,
+	  .max = 7 * DAY / 60 },
+	{ "call_minutes", SHAPE_INTEGER, "The time that one run of an agent may take.", .min = 1,
+	  .max = DAY / 60 },
+	{ "tokens", SHAPE_INTEGER, "The input and output tokens that one command may spend.", .min = 1,
+	  .max = 2000000000 },
 	{ 0 },
 };
 
@@ -128,10 +158,12 @@ static const struct field root_fields[] = {
 	{ "rules", SHAPE_LIST, "The project's own rules.", rule_fields },
 	{ "gate", SHAPE_RECORD, "How tool calls are judged.", gate_fields },
 	{ "stop", SHAPE_RECORD, "What happens when the agent says it is done.", stop_fields },
+	{ "agents", SHAPE_NAMED, "Models by role, and agents of your own.", agent_fields, .shorthand = true },
+	{ "workflow", SHAPE_RECORD, "The agent and the budgets of headless runs.", workflow_fields },
 	{ "architecture", SHAPE_ANY, "From the hx template: notes for skills." },
-	{ "trace", SHAPE_RECORD, "From the hx template: scenario coverage.", trace_fields },
-	{ "tracks", SHAPE_NAMED, "From the hx template: what a change of each size needs.", track_fields },
-	{ "ship", SHAPE_RECORD, "From the hx template: automatic shipping.", ship_fields },
+	{ "trace", SHAPE_RECORD, "Scenario coverage.", trace_fields },
+	{ "tracks", SHAPE_NAMED, "What a change of each size needs.", track_fields },
+	{ "ship", SHAPE_RECORD, "Automatic shipping.", ship_fields },
 	{ 0 },
 };
 
