@@ -11,12 +11,7 @@
 
 #define CODE_INDENT 4
 
-struct task {
-	bool done;
-	struct str text;
-};
-
-static bool parse_task(struct str line, struct task *task)
+bool spec_parse_task(struct str line, struct spec_task *task)
 {
 	markdown_skip_space(&line);
 	if (!markdown_skip_list_marker(&line))
@@ -24,12 +19,15 @@ static bool parse_task(struct str line, struct task *task)
 	markdown_skip_space(&line);
 	if (!str_skip(&line, "["))
 		return false;
+	const char *inside = line.ptr;
 	bool spaced = markdown_skip_space(&line);
 	struct str mark = str_starts(line, "]") ? str_of("") : markdown_take_character(&line);
 	markdown_skip_space(&line);
 	if (markdown_length(mark) > 1 || !str_skip(&line, "]"))
 		return false;
-	*task = (struct task){ markdown_is_word(mark, "x"), markdown_trim(line) };
+	*task = (struct spec_task){ markdown_is_word(mark, "x"),
+				    { inside, (size_t)(line.ptr - 1 - inside) },
+				    markdown_trim(line) };
 	bool is_link = str_starts(line, "(") || str_starts(line, "[");
 	return !is_link || (spaced && !mark.len);
 }
@@ -60,12 +58,12 @@ static struct strings find_files(struct arena *arena, const struct spec_project 
 
 void spec_tasks_count(struct arena *arena, const struct spec_project *project, struct spec_change *change)
 {
-	struct task task;
+	struct spec_task task;
 	change->task_files = find_files(arena, project, change);
 	vec_each(path, &change->task_files) {
 		const struct markdown *text = read_lines(arena, project, *path);
 		vec_each(line, &text->lines)
-			if (parse_task(line->text, &task)) {
+			if (spec_parse_task(line->text, &task)) {
 				change->tasks++;
 				change->tasks_done += task.done;
 			}
@@ -169,10 +167,10 @@ static void check_numbers(const struct spec_reporter *to, const struct markdown 
 {
 	struct strings seen = { 0 };
 	struct str group = { 0 };
-	struct task task;
+	struct spec_task task;
 	for (size_t at = 0; at < text->lines.len; at++) {
 		follow_group(text->lines.items[at].text, &group);
-		if (!group.len || !parse_task(text->lines.items[at].text, &task))
+		if (!group.len || !spec_parse_task(text->lines.items[at].text, &task))
 			continue;
 		const char *id = str_dup(to->arena, task_id(task.text));
 		if (!*id)

@@ -4,6 +4,15 @@
 
 #include "spec/spec.h"
 
+struct spec_task {
+	bool done;
+	struct str box; /* what stands between the brackets */
+	struct str text;
+};
+
+/* Whether the line is a task. The result borrows from it. */
+bool spec_parse_task(struct str line, struct spec_task *task);
+
 /* Sets the change's task files and counts. Its metadata must be read. */
 void spec_tasks_count(struct arena *arena, const struct spec_project *project, struct spec_change *change);
 

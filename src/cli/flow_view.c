@@ -1,0 +1,63 @@
+#include "cli/flow_view.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/term.h"
+
+static void show(const char *text, bool stays, void *context)
+{
+	(void)context;
+	term_progress(stays ? "" : text);
+	if (stays)
+		fprintf(stderr, "%s\n", text);
+}
+
+struct progress view_progress(void)
+{
+	return (struct progress){ show };
+}
+
+int view_open(struct call *call, enum flow_access access, struct flow *flow)
+{
+	const struct repo *repo = cli_state_repo(call);
+	if (!repo)
+		return EXIT_USAGE;
+	const char *change =
+		call->operands.len ? call->operands.items[0] : run_of_worktree(call->arena, repo);
+	if (!change || call->operands.len > 1)
+		return cli_usage_error("name one change; 'rein status' lists them");
+	struct outcome outcome = flow_open(call->arena, repo, change, access, flow);
+	flow->asker.agent = cli_value(call, "agent");
+	flow->asker.progress = view_progress();
+	return outcome_ok(&outcome) ? 0 : view_outcome(call, change, &outcome);
+}
+
+json_object *view_json(struct arena *arena, const char *change, const struct outcome *outcome)
+{
+	struct findings findings = { 0 };
+	if (!outcome_ok(outcome))
+		vec_push(arena, &findings,
+			 { outcome->rule, .message = outcome->message, .fix = outcome->fix });
+	json_object *report = cli_json_report(arena, outcome->verdict, &findings);
+	json_put_string(report, "change", change);
+	json_put_string(report, "message", outcome->message);
+	return report;
+}
+
+int view_outcome(const struct call *call, const char *change, const struct outcome *outcome)
+{
+	struct arena *arena = call->arena;
+	struct str message = text_plain(arena, str_trim(str_of(outcome->message)));
+	const char *fix =
+		outcome->fix ? str_format(arena, "\n%s", text_plain(arena, str_of(outcome->fix)).ptr) : "";
+	term_progress_clear();
+	if (cli_flag(call, "json"))
+		cli_print_json(arena, view_json(arena, change, outcome));
+	if (outcome->misuse)
+		return cli_usage_error("%s%s", message.ptr, fix);
+	if (!cli_flag(call, "json"))
+		printf("%s: %s%s\n", term_paint(arena, outcome->verdict, verdict_name(outcome->verdict)),
+		       message.ptr, fix);
+	return verdict_exit_status(outcome->verdict);
+}

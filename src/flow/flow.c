@@ -1,0 +1,274 @@
+#include "flow/flow.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "core/git.h"
+#include "records/halt.h"
+
+#define MAX_CONFIG_ERRORS 10
+#define MAX_SUBJECT 72
+#define COMMIT_TIMEOUT_MS 600000
+
+struct outcome outcome_of(struct arena *arena, enum verdict verdict, const char *rule, const char *fix,
+			  const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	const char *message = str_vformat(arena, format, args);
+	va_end(args);
+	return (struct outcome){ verdict, rule, message, fix };
+}
+
+static struct outcome misuse(struct outcome outcome)
+{
+	outcome.misuse = true;
+	return outcome;
+}
+
+/* `from` comes first. */
+static struct strings work_trees(struct arena *arena, const struct repo *from)
+{
+	struct strings roots = strings_of(arena, WORDS(from->root));
+	struct str list = { 0 };
+	if (file_exists(path_join(arena, from->common_dir, "worktrees")))
+		git_run(arena, from->root, WORDS("worktree", "list", "--porcelain"), &list, NULL);
+	for (struct str line; str_next_line(&list, &line);)
+		if (str_skip(&line, "worktree "))
+			strings_add_new(arena, &roots, str_dup(arena, line));
+	return roots;
+}
+
+struct strings flow_changes(struct arena *arena, const struct repo *from)
+{
+	struct strings names = run_names(arena, from), roots = work_trees(arena, from);
+	vec_each(root, &roots) {
+		const struct spec_project *project = spec_open(arena, *root);
+		struct strings folders =
+			project ? spec_list_folders(arena, project, SPEC_CHANGES_DIR) : (struct strings){ 0 };
+		vec_each(folder, &folders)
+			if (!same(*folder, SPEC_ARCHIVE_DIR))
+				strings_add(arena, &names, path_name(*folder));
+	}
+	strings_sort(&names);
+	return names;
+}
+
+/* The work tree that has the folder of an active change, by preference `likely`, which may be NULL. */
+static const char *find_home(struct arena *arena, const struct repo *from, const char *change,
+			     const char *likely)
+{
+	const char *folder = path_join(arena, SPEC_CHANGES_DIR, change);
+	if (likely && file_is_dir(path_join(arena, likely, folder)))
+		return likely;
+	struct strings roots = work_trees(arena, from);
+	vec_each(root, &roots)
+		if (file_is_dir(path_join(arena, *root, folder)))
+			return *root;
+	return NULL;
+}
+
+static struct outcome unknown_change(struct arena *arena, const struct repo *from, const char *change)
+{
+	struct strings names = flow_changes(arena, from);
+	const char *nearest = strings_nearest(&names, change);
+	return misuse(outcome_of(
+		arena, ABSTAIN, "change",
+		nearest ? str_format(arena, "Did you mean '%s'?", text_line(arena, str_of(nearest), 200))
+			: "'rein status' lists the changes, and 'rein triage REQUEST' opens one.",
+		"there is no change '%s'", text_line(arena, str_of(change), 200)));
+}
+
+static struct outcome take_lock(struct flow *flow, const struct repo *from, const char *change)
+{
+	struct arena *arena = flow->arena;
+	struct error err;
+	if (halt_is_on(arena, from))
+		return outcome_of(arena, STALL, "halt", "A person lifts that with 'rein halt --lift'.",
+				  "rein is halted");
+	if ((flow->lock = run_lock(arena, from, change, &err)) >= 0)
+		return (struct outcome){ 0 };
+	if (err.code == EWOULDBLOCK)
+		return outcome_of(arena, BLOCKED, "run-live",
+				  "Follow it with 'rein status', or stop it with 'rein halt'.",
+				  "another rein is already running %s", change);
+	return outcome_of(arena, STALL, FLOW_READ_ONLY_RULE, "Run this where git's folder can be written.",
+			  "%s", err.message);
+}
+
+/* A run that is over makes way for a new change of the same name, and one that never began ends with its
+ * folder. */
+static struct outcome find_run(struct flow *flow, const struct repo *from, const char *change)
+{
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	struct error err;
+	bool recorded = run_load(arena, from, change, run, &err);
+	if (!recorded && err.code != ENOENT)
+		return outcome_of(arena, STALL, "run-record",
+				  "Move that file away to start the run afresh; its commits stay.", "%s",
+				  err.message);
+	if (recorded && run->worktree && (!run->shipped || file_is_dir(run->worktree)))
+		return (struct outcome){ 0 };
+	const char *home = find_home(arena, from, change, recorded ? run->home : NULL);
+	if (!home)
+		return recorded && run->shipped ? (struct outcome){ 0 } : unknown_change(arena, from, change);
+	if (!recorded || run->shipped)
+		*run = run_new(arena, change);
+	run->home = home;
+	return (struct outcome){ 0 };
+}
+
+struct outcome flow_open(struct arena *arena, const struct repo *from, const char *change,
+			 enum flow_access access, struct flow *flow)
+{
+	*flow = (struct flow){ arena, from, .lock = -1 };
+	if (!change[0] || change[0] == '.' || strchr(change, '/') || same(change, "archive"))
+		return unknown_change(arena, from, change);
+	struct outcome outcome = find_run(flow, from, change);
+	/* The first look keeps a mistyped name from leaving a lock behind; the second is the one that counts.
+	 */
+	if (outcome_ok(&outcome) && access == FLOW_WRITE &&
+	    (outcome = take_lock(flow, from, change)).verdict == APPROVE)
+		outcome = find_run(flow, from, change);
+	if (outcome_ok(&outcome))
+		outcome = flow_refresh(flow);
+	flow->asker = (struct asker){ arena,
+				      flow->repo,
+				      &flow->config,
+				      .subject = change,
+				      .deadline = clock_ms() + flow->config.workflow.minutes * 60000,
+				      .max_tokens = flow->config.workflow.tokens };
+	return outcome;
+}
+
+void flow_close(struct flow *flow)
+{
+	if (flow->lock >= 0)
+		close(flow->lock);
+	flow->lock = -1;
+}
+
+static bool load_base_config(struct flow *flow, struct findings *errors)
+{
+	struct arena *arena = flow->arena;
+	for (const char *const *file =
+		     WORDS(".harness/config.yaml", ".harness/config.yml", ".harness/config.json");
+	     *file; file++) {
+		struct str text;
+		if (git_run(arena, flow->repo->root,
+			    WORDS("cat-file", "blob", str_format(arena, "%s:%s", flow->run.base, *file)),
+			    &text, NULL))
+			return config_parse(arena, *file, text, &flow->config, errors);
+	}
+	vec_push(arena, errors,
+		 { "config", .message = "the run's base commit has no config",
+		   .fix = "Commit .harness/ before a run." });
+	return false;
+}
+
+struct outcome flow_refresh(struct flow *flow)
+{
+	struct arena *arena = flow->arena;
+	const struct run *run = &flow->run;
+	const char *root = run->head ? run->worktree : run->home;
+	const struct repo *repo = root ? repo_find(arena, root) : NULL;
+	bool is_there = repo && same(repo->root, root);
+	if (!is_there && run->head && !run->shipped)
+		return outcome_of(
+			arena, STALL, "worktree-gone",
+			str_format(arena, "Bring it back: git worktree prune && git worktree add %s %s",
+				   text_shell_quote(arena, root), text_shell_quote(arena, run->branch)),
+			"the worktree %s is gone", root);
+	if (is_there)
+		flow->repo = flow->asker.repo = repo;
+
+	struct findings errors = { 0 };
+	if (!run->head && !flow->repo->config_file)
+		return misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
+					 "%s has no config", flow->repo->root));
+	if (!(run->head ? load_base_config(flow, &errors)
+			: config_load(arena, flow->repo, &flow->config, &errors))) {
+		struct buf text = { .arena = arena };
+		findings_format(&text, &errors, MAX_CONFIG_ERRORS);
+		return misuse(outcome_of(arena, ABSTAIN, "config", NULL, "the config is wrong\n%.*s",
+					 STR_ARG(str_trim(buf_str(&text)))));
+	}
+	flow->framing = framing_read(arena, flow->repo->root, run->folder);
+	return (struct outcome){ 0 };
+}
+
+static struct outcome save(struct flow *flow, struct journal_entry entry)
+{
+	struct run *run = &flow->run;
+	struct error err;
+	run->tokens += flow->asker.tokens - flow->counted_tokens;
+	run->model_calls += flow->asker.calls - flow->counted_calls;
+	flow->counted_tokens = flow->asker.tokens;
+	flow->counted_calls = flow->asker.calls;
+	entry.config_hash = flow->config.hash;
+	if (run_save(flow->arena, flow->repo, run, entry, &err))
+		return (struct outcome){ 0 };
+	return outcome_of(flow->arena, STALL, "run-record",
+			  "Make room, or mend the permissions, and run it again.", "%s", err.message);
+}
+
+struct outcome flow_save(struct flow *flow, const char *rule, enum verdict verdict, const char *message)
+{
+	return save(flow,
+		    (struct journal_entry){ "run", .verdict = verdict, .rule = rule, .message = message });
+}
+
+struct outcome flow_save_approval(struct flow *flow, const char *message)
+{
+	return save(flow, (struct journal_entry){ "approve", .actor = ACTOR_PERSON, .rule = "framing",
+						  .message = message });
+}
+
+bool flow_is_approved(const struct flow *flow)
+{
+	return flow->run.approved && same(flow->run.approved, flow->framing.hash);
+}
+
+static struct outcome commit_staged(struct flow *flow, const char *subject, const char *body)
+{
+	struct arena *arena = flow->arena;
+	const char *line = text_line(arena, str_of(subject), MAX_SUBJECT);
+	struct str rest = str_trim(text_plain(arena, str_of(body)));
+	struct proc_spec spec = git_spec(arena, flow->repo->root,
+					 WORDS("commit", "--quiet", "--cleanup=whitespace", "--file=-"));
+	spec.input = str_of(
+		str_format(arena, "%s\n\n%.*s\n\nRein-Change: %s\n", line, STR_ARG(rest), flow->run.change));
+	spec.merge_output = true;
+	spec.timeout_ms = COMMIT_TIMEOUT_MS;
+	struct proc_result result = proc_run(arena, &spec);
+	if (proc_ok(&result))
+		return (struct outcome){ 0 };
+	return outcome_of(arena, REVISE, "commit", "Mend what git or its hook complains of.",
+			  "git refused the commit:\n%.*s",
+			  STR_ARG(str_trim(text_tail(text_plain(arena, result.out), 40, 3 * KB))));
+}
+
+struct outcome flow_commit(struct flow *flow, const char *subject, const char *body)
+{
+	struct arena *arena = flow->arena;
+	const char *root = flow->repo->root;
+	struct str staged;
+	struct error err;
+	if (!git_run(arena, root, WORDS("add", "--all"), &staged, &err) ||
+	    !git_run(arena, root, WORDS("diff", "--cached", "--name-only", "--no-ext-diff"), &staged, &err))
+		return outcome_of(arena, STALL, "git", "Mend that, and run it again.", "%s", err.message);
+	struct outcome outcome = staged.len ? commit_staged(flow, subject, body) : (struct outcome){ 0 };
+	const char *head = outcome_ok(&outcome) ? git_line(arena, root, WORDS("rev-parse", "HEAD")) : NULL;
+	if (head)
+		flow->run.head = head;
+	return outcome;
+}
+
+const char *flow_path(const struct flow *flow, const char *name)
+{
+	return str_format(flow->arena, "%s/%s/%s", flow->repo->root, flow->run.folder, name);
+}
