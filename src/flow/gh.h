@@ -1,0 +1,24 @@
+/* Asking GitHub, through the user's own `gh`. rein itself opens no connection. */
+#ifndef REIN_FLOW_GH_H
+#define REIN_FLOW_GH_H
+
+#include "base/json.h"
+
+/*
+ * Runs `gh ARGS` in `root` without prompts. `input` and `out` may be NULL. The error holds what gh said, with
+ * secrets masked; its code is ENOENT if gh is not installed.
+ */
+bool gh_run(struct arena *arena, const char *root, const char *const *args, const char *input,
+	    struct str *out, struct error *err);
+
+/* The same for a call with --json. NULL on an error. */
+json_object *gh_json(struct arena *arena, const char *root, const char *const *args, struct error *err);
+
+/*
+ * Comments on a pull request, given by number or URL, unless this user has already done so under `key`: a few
+ * words of letters, digits and dashes. `body` is Markdown.
+ */
+bool gh_comment_once(struct arena *arena, const char *root, const char *pull_request, const char *key,
+		     const char *body, struct error *err);
+
+#endif
