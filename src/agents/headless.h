@@ -24,7 +24,7 @@ struct headless_request {
 	int64_t max_tokens; /* of input and output; 0 means no limit */
 };
 
-/* Read from what the agent printed. Its exit status alone never makes a run HEADLESS_FINISHED. */
+/* Read from what the agent printed. Only for a command under `agents:` does the exit status count. */
 enum headless_end {
 	HEADLESS_FINISHED,
 	HEADLESS_FAILED, /* it crashed, or its output broke off */
@@ -33,6 +33,8 @@ enum headless_end {
 	HEADLESS_OUT_OF_TIME,
 	HEADLESS_OUT_OF_TOKENS,
 	HEADLESS_CANNOT_RUN, /* it is not installed, or rein's hooks are not on in it */
+	HEADLESS_UNGUARDED, /* it called a tool, and no hook of rein's had fired */
+	HEADLESS_STOPPED, /* by headless_stop */
 };
 
 struct headless_result {
@@ -43,6 +45,7 @@ struct headless_result {
 	struct usage usage;
 	int64_t tool_calls, ms;
 	struct str stream; /* all that it printed */
+	const char *log; /* the file that holds that; NULL if it never started */
 };
 
 struct headless;
@@ -55,6 +58,10 @@ const struct headless_result *headless_result(const struct headless *run);
 /* What it is doing now, in a few words; "" if that is unknown. */
 const char *headless_activity(const struct headless *run);
 
+/* The input and output tokens that it has reported so far. */
+int64_t headless_tokens(const struct headless *run);
+
+/* Its result comes with a later headless_poll. */
 void headless_stop(struct headless *run);
 
 /*

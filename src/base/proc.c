@@ -300,6 +300,17 @@ const struct proc_result *proc_result(const struct proc *proc)
 	return proc->done ? &proc->result : NULL;
 }
 
+struct str proc_output(const struct proc *proc)
+{
+	return proc->out.bytes ? (struct str){ proc->out.bytes, proc->out.len } : str_of("");
+}
+
+void proc_stop(struct proc *proc)
+{
+	if (!proc->done && !proc->stopping)
+		stop(proc, PROC_TIMED_OUT);
+}
+
 struct proc_result proc_run(struct arena *arena, const struct proc_spec *spec)
 {
 	struct proc *proc = proc_start(arena, spec);

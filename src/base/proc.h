@@ -54,6 +54,12 @@ void proc_poll(struct proc *const *procs, size_t count, int64_t wait_ms);
 /* NULL while it runs. */
 const struct proc_result *proc_result(const struct proc *proc);
 
+/* What it has written so far. Valid until the next proc_poll. */
+struct str proc_output(const struct proc *proc);
+
+/* Brings its deadline forward to now. */
+void proc_stop(struct proc *proc);
+
 /* Runs a command on our own terminal and streams, without limits. Returns its status as a shell would. */
 int proc_run_attached(struct arena *arena, const struct proc_spec *spec);
 

@@ -70,6 +70,20 @@ static void put_text(struct arena *arena, json_object *record, const char *key, 
 			cut ? str_format(arena, "%s[cut from %zu bytes]", kept, whole.len) : kept);
 }
 
+static void put_call(struct arena *arena, json_object *record, const struct journal_call *call)
+{
+	put_text(arena, record, "role", call->role, MAX_NAME);
+	put_text(arena, record, "model", call->model, MAX_NAME);
+	if (call->counted) {
+		json_object *usage = json_put_object(record, "usage");
+		json_put_int(usage, "input", call->input);
+		json_put_int(usage, "cached", call->cached);
+		json_put_int(usage, "output", call->output);
+	}
+	json_put_int(record, "ms", call->ms);
+	put_text(arena, record, "answer", call->answer, MAX_NAME);
+}
+
 /* The members between the time and the chain, without braces. */
 static struct str format_members(struct arena *arena, const struct journal_entry *entry)
 {
@@ -85,6 +99,8 @@ static struct str format_members(struct arena *arena, const struct journal_entry
 	put_text(arena, record, "source", entry->source, MAX_NAME);
 	put_text(arena, record, "message", entry->message, MAX_TEXT);
 	put_text(arena, record, "config", entry->config_hash, MAX_NAME);
+	if (entry->call)
+		put_call(arena, record, entry->call);
 	struct str text = str_of(json_compact(arena, record));
 	return str_take(str_drop(text, 1), text.len - 2);
 }

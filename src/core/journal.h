@@ -5,6 +5,8 @@
 #ifndef REIN_CORE_JOURNAL_H
 #define REIN_CORE_JOURNAL_H
 
+#include <stdint.h>
+
 #include "core/finding.h"
 #include "core/repo.h"
 #include "core/verdict.h"
@@ -15,6 +17,15 @@ enum actor {
 	ACTOR_CODE,
 	ACTOR_PERSON,
 	ACTOR_MODEL,
+};
+
+/* What a call of a model cost. */
+struct journal_call {
+	const char *role, *model;
+	bool counted; /* the agent reported the three counts of tokens */
+	int64_t input, cached, output;
+	int64_t ms;
+	const char *answer; /* the hash that vouches for a kept answer, or NULL */
 };
 
 /* Only `event` is required. Secrets in `subject` and `message` are masked, and long texts are cut. */
@@ -28,6 +39,7 @@ struct journal_entry {
 	const char *source; /* the rule's file:line */
 	const char *message;
 	const char *config_hash;
+	const struct journal_call *call;
 };
 
 /* Returns the record's id, or 0 if it could not be written. The time does not grow with the journal. */

@@ -1,10 +1,14 @@
 /* A prompt that is exactly `rein approve ID`. */
+#include "agents/unattended.h"
 #include "base/text.h"
 #include "hook/handlers.h"
 #include "records/approval.h"
 
 void hook_approve(struct hook *hook, const char *id)
 {
+	/* No person wrote this prompt. */
+	if (unattended_is_on())
+		return;
 	struct arena *arena = hook->arena;
 	struct approval approval = { 0 };
 	struct error err;

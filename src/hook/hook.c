@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "agents/unattended.h"
 #include "base/file.h"
 #include "hook/handlers.h"
 
@@ -77,6 +78,7 @@ static void dispatch(struct hook *hook)
 		[EVENT_AFTER_TOOL] = hook_after_tool,
 		[EVENT_STOP] = hook_stop,
 	};
+	unattended_leave_receipt(hook->arena);
 	load_config(hook);
 	handlers[hook->event.kind](hook);
 	if (hook->config_errors && hook->event.kind != EVENT_STOP)

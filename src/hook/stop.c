@@ -1,4 +1,5 @@
 /* The agent says that it is done. */
+#include "agents/unattended.h"
 #include "base/hash.h"
 #include "check/report.h"
 #include "hook/handlers.h"
@@ -141,6 +142,9 @@ void hook_stop(struct hook *hook)
 {
 	/* A halted agent may write nothing, so it could mend nothing. */
 	if (hook->event.from_subagent || halt_is_on(hook->arena, hook->repo))
+		return;
+	/* The command that started this run judges its result. */
+	if (unattended_is_on())
 		return;
 	struct arena *arena = hook->arena;
 	struct error err;

@@ -3,6 +3,8 @@
 #define REIN_RECORDS_ASK_H
 
 #include "agents/headless.h"
+#include "base/buf.h"
+#include "base/json.h"
 #include "core/verdict.h"
 
 /* Where a long job reports. Zeroed, it reports nowhere. */
@@ -37,7 +39,7 @@ struct question {
 
 	/*
 	 * If set, the answer must be or hold one JSON value that this accepts. If it is prose, cut off, over
-	 * 256 KB or refused, the question is put once more, with the reason.
+	 * 256 KB or refused, the question is put once more, with the reason. Called once for each answer.
 	 */
 	bool (*accepts)(json_object *value, void *context, struct error *why);
 	void *context;
@@ -57,14 +59,13 @@ struct answer {
 
 struct answer ask(struct asker *asker, const struct question *question);
 
-/* The same for several, side by side. Returns as many answers. */
+/* The same for several, side by side. Returns as many answers. All are read-only, or none. */
 struct answer *ask_all(struct asker *asker, const struct question *questions, size_t count);
 
 /* The instructions of kit/agents/ROLE.md, without their front matter. */
 const char *ask_instructions(struct arena *arena, const char *role);
 
-/* Adds a titled section to a prompt. The text is fenced so that it cannot end its section, and cut at `max`.
- */
+/* Adds a titled section to a prompt. The text is cut at `max`, and fenced so that it cannot end it. */
 void ask_add_section(struct buf *prompt, const char *title, struct str text, size_t max);
 
 #endif

@@ -1,0 +1,17 @@
+/* The command of a headless run. Nothing here starts a process or writes a file. */
+#ifndef REIN_AGENTS_HEADLESS_COMMAND_H
+#define REIN_AGENTS_HEADLESS_COMMAND_H
+
+#include "agents/headless.h"
+
+/* As in `struct proc_spec`. It runs in the work tree's root, with the prompt on standard input. */
+struct headless_command {
+	const char *const *argv;
+	const char *const *env;
+};
+
+/* `call` is as in `struct unattended`, and `prompt_file` holds the prompt. */
+struct headless_command headless_command(struct arena *arena, const struct headless_request *request,
+					 const char *call, const char *prompt_file);
+
+#endif
