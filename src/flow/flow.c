@@ -152,24 +152,6 @@ void flow_close(struct flow *flow)
 	flow->lock = -1;
 }
 
-static bool load_base_config(struct flow *flow, struct findings *errors)
-{
-	struct arena *arena = flow->arena;
-	for (const char *const *file =
-		     WORDS(".harness/config.yaml", ".harness/config.yml", ".harness/config.json");
-	     *file; file++) {
-		struct str text;
-		if (git_run(arena, flow->repo->root,
-			    WORDS("cat-file", "blob", str_format(arena, "%s:%s", flow->run.base, *file)),
-			    &text, NULL))
-			return config_parse(arena, *file, text, &flow->config, errors);
-	}
-	vec_push(arena, errors,
-		 { "config", .message = "the run's base commit has no config",
-		   .fix = "Commit .harness/ before a run." });
-	return false;
-}
-
 struct outcome flow_refresh(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
@@ -190,7 +172,7 @@ struct outcome flow_refresh(struct flow *flow)
 	if (!run->head && !flow->repo->config_file)
 		return misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
 					 "%s has no config", flow->repo->root));
-	if (!(run->head ? load_base_config(flow, &errors)
+	if (!(run->head ? run_load_config(arena, flow->repo, run->base, &flow->config, &errors)
 			: config_load(arena, flow->repo, &flow->config, &errors))) {
 		struct buf text = { .arena = arena };
 		findings_format(&text, &errors, MAX_CONFIG_ERRORS);

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "core/git.h"
 #include "records/fields.h"
 #include "spec/spec.h"
 
@@ -55,9 +56,12 @@ static const struct stored_field run_fields[] = {
 	OF_RUN(rounds),
 	OF_RUN(fixing_minors),
 	OF_RUN(reported),
+	OF_RUN(counters),
+	OF_RUN(pending),
 	OF_RUN(archived),
 	OF_RUN(pushed),
 	OF_RUN(commented),
+	OF_RUN(pushed_rounds),
 	OF_RUN(pull_request),
 	OF_RUN(shipped),
 	OF_RUN(stall),
@@ -173,6 +177,23 @@ bool run_save(struct arena *arena, const struct repo *repo, struct run *run, str
 	/* In this order, a kill leaves the older record, which is sealed too. */
 	return journal_append(arena, repo, &entry, err) &&
 	       file_store(run_path(arena, repo, run->change, RECORD), text, err);
+}
+
+bool run_load_config(struct arena *arena, const struct repo *repo, const char *base, struct config *config,
+		     struct findings *errors)
+{
+	for (const char *const *file =
+		     WORDS(".harness/config.yaml", ".harness/config.yml", ".harness/config.json");
+	     *file; file++) {
+		struct str text;
+		if (git_run(arena, repo->root,
+			    WORDS("cat-file", "blob", str_format(arena, "%s:%s", base, *file)), &text, NULL))
+			return config_parse(arena, *file, text, config, errors);
+	}
+	vec_push(arena, errors,
+		 { "config", .message = "the run's base commit has no config",
+		   .fix = "Commit .harness/ before a run." });
+	return false;
 }
 
 struct strings run_names(struct arena *arena, const struct repo *repo)

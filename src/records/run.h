@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/list.h"
+#include "core/config.h"
 #include "core/journal.h"
 
 #define RUN_VERSION 1
@@ -92,10 +93,13 @@ struct run {
 	struct remarks remarks; /* of all rounds */
 	bool fixing_minors;
 	const char *reported; /* the commit of the report */
+	struct strings counters; /* as the report wrote them; see counters.h */
+	const char *pending; /* while a commit is made: RUN_REPORT_FILE, or the folder in the archive */
 
 	/* Shipping. */
 	const char *archived; /* the commit that archives the change */
 	const char *pushed, *commented; /* the commit for which each was done */
+	int64_t pushed_rounds; /* `rounds` at that push; a later one is the pull request's fresh review */
 	const char *pull_request; /* its URL */
 	const char *shipped; /* how it ended, for the person */
 
@@ -117,6 +121,10 @@ bool run_load(struct arena *arena, const struct repo *repo, const char *change, 
 /* Journals `entry`, whose subject is set to the change, and then replaces the record. */
 bool run_save(struct arena *arena, const struct repo *repo, struct run *run, struct journal_entry entry,
 	      struct error *err);
+
+/* The config that judges a run with this base commit. It fails as config_parse does. */
+bool run_load_config(struct arena *arena, const struct repo *repo, const char *base, struct config *config,
+		     struct findings *errors);
 
 /* The changes that have a record, sorted. */
 struct strings run_names(struct arena *arena, const struct repo *repo);

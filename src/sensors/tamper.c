@@ -130,14 +130,14 @@ struct findings tamper_judge(struct arena *arena, const struct repo *repo, const
 	return findings;
 }
 
-bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const struct config *config,
-			 struct findings *findings, struct strings *unread, struct error *err)
+bool tamper_judge_since(struct arena *arena, const struct repo *repo, const struct config *config,
+			const char *commit, struct findings *findings, struct strings *unread,
+			struct error *err)
 {
-	const char *base = diff_merge_base(arena, repo, err);
 	struct strings paths = { 0 };
 	struct diff diff;
-	if (!base || !diff_paths_since(arena, repo, base, &paths, err) ||
-	    !diff_read(arena, repo, base, &paths, tamper_reads, &diff, err))
+	if (!diff_paths_since(arena, repo, commit, &paths, err) ||
+	    !diff_read(arena, repo, commit, &paths, tamper_reads, &diff, err))
 		return false;
 	vec_each(file, &diff)
 		if ((file->versions[BEFORE].unread || file->versions[AFTER].unread) &&
@@ -145,4 +145,11 @@ bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const str
 			strings_add(arena, unread, file->path);
 	*findings = tamper_judge(arena, repo, config, &diff, &(struct strings){ 0 });
 	return true;
+}
+
+bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const struct config *config,
+			 struct findings *findings, struct strings *unread, struct error *err)
+{
+	const char *base = diff_merge_base(arena, repo, err);
+	return base && tamper_judge_since(arena, repo, config, base, findings, unread, err);
 }

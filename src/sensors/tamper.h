@@ -17,7 +17,12 @@ bool tamper_reads(const char *path);
 struct findings tamper_judge(struct arena *arena, const struct repo *repo, const struct config *config,
 			     const struct diff *diff, const struct strings *approved);
 
-/* The same for all that differs from the merge base. `unread` gets the files that were too large to judge. */
+/* The same for all that differs from `commit`. `unread` gets the files that were too large to judge. */
+bool tamper_judge_since(struct arena *arena, const struct repo *repo, const struct config *config,
+			const char *commit, struct findings *findings, struct strings *unread,
+			struct error *err);
+
+/* The same from the merge base. */
 bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const struct config *config,
 			 struct findings *findings, struct strings *unread, struct error *err);
 
