@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -10,6 +11,8 @@
 
 #include "base/buf.h"
 #include "base/path.h"
+
+#define MAX_OPEN_FOLDERS 16
 
 bool file_exists(const char *path)
 {
@@ -178,6 +181,28 @@ int file_lock(const char *path, struct error *err)
 	if (fd >= 0)
 		close(fd);
 	return -1;
+}
+
+const char *dir_make_temporary(struct arena *arena, const char *name, struct error *err)
+{
+	const char *temp = getenv("TMPDIR");
+	char *dir = str_format(arena, "%s/%s-XXXXXX", temp && temp[0] == '/' ? temp : "/tmp", name);
+	if (mkdtemp(dir))
+		return path_resolve(arena, dir);
+	error_set(err, errno, "cannot make the folder %s", dir);
+	return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
+{
+	(void)info, (void)kind, (void)place;
+	remove(path);
+	return 0;
+}
+
+void dir_remove(const char *path)
+{
+	nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 bool dir_make(const char *path, struct error *err)

@@ -53,6 +53,12 @@ int file_lock(const char *path, struct error *err);
 /* Makes a folder and its missing parents. */
 bool dir_make(const char *path, struct error *err);
 
+/* Makes a private folder `name`-XXXXXX in $TMPDIR or /tmp. Returns its real path, or NULL. */
+const char *dir_make_temporary(struct arena *arena, const char *name, struct error *err);
+
+/* Deletes what it can of a folder that rein made. It follows no symlink. */
+void dir_remove(const char *path);
+
 /* The sorted names in a folder; none if it cannot be read. */
 struct strings dir_list(struct arena *arena, const char *path);
 

@@ -1,6 +1,5 @@
 #include "setup/probe.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,7 +10,6 @@
 #include "core/git.h"
 
 #define TIMEOUT_MS 30000
-#define MAX_OPEN_FOLDERS 16
 #define CONFIG_FILE ".harness/config.yaml"
 #define EDITED_FILE "probe.c"
 
@@ -57,12 +55,8 @@ static bool git_apart(const struct probe *probe, const char *const *args, struct
 
 bool probe_open(struct probe *probe, struct error *err)
 {
-	const char *temp = getenv("TMPDIR");
-	char *dir = str_format(probe->arena, "%s/rein-doctor-XXXXXX", temp && temp[0] == '/' ? temp : "/tmp");
-	if (!mkdtemp(dir))
-		return error_errno(err, "cannot make the folder %s", dir);
-	probe->dir = path_resolve(probe->arena, dir);
-	return put(probe, CONFIG_FILE, config, err) && put(probe, EDITED_FILE, "", err) &&
+	probe->dir = dir_make_temporary(probe->arena, "rein-doctor", err);
+	return probe->dir && put(probe, CONFIG_FILE, config, err) && put(probe, EDITED_FILE, "", err) &&
 	       git_apart(probe, WORDS("init", "-q", "--template="), err) &&
 	       git_apart(probe, WORDS("add", "--force", "."), err) &&
 	       git_apart(probe,
@@ -132,15 +126,8 @@ size_t probe_measure_briefing(const struct probe *probe, const struct wired_even
 	return str_of(wiring_sample_reply(arena, run_line(probe, event, line).out).context).len;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
-{
-	(void)info, (void)kind, (void)place;
-	remove(path);
-	return 0;
-}
-
 void probe_close(const struct probe *probe)
 {
 	if (probe->dir)
-		nftw(probe->dir, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+		dir_remove(probe->dir);
 }
