@@ -33,6 +33,7 @@ const char *track_outgrown(const struct flow *flow, const struct strings *paths)
 /*
  * One round of review of `head`. Sets `reviewed`, `rounds` and `remarks`; the open remarks of earlier rounds
  * give way to this one's. If a reviewer cannot be read it sets `unread_review` instead, and is ABSTAIN.
+ * A round that took place is APPROVE whatever it found: review_verdict judges the remarks.
  */
 struct outcome review_round(struct flow *flow);
 
