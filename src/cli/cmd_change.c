@@ -1,15 +1,10 @@
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "cli/change.h"
-#include "sensors/specs_tracks.h"
 #include "spec/archive.h"
-#include "spec/metadata.h"
-
-#define MAX_NAME 200
+#include "spec/create.h"
 
 /* The nearest folder that holds openspec/, within the repository; or else where it would go. */
 static const char *find_root(struct arena *arena)
@@ -46,25 +41,9 @@ static int create(struct call *call, const char *root, const char *name)
 	struct arena *arena = call->arena;
 	const char *track, *folder = path_join(arena, SPEC_CHANGES_DIR, name);
 	struct error err;
-	if (!spec_is_kebab(name) || strlen(name) > MAX_NAME || same(name, "archive"))
-		return cli_usage_error(
-			"'%s' cannot name a change; use lower-case words and dashes, as in add-login",
-			text_line(arena, str_of(name), MAX_NAME));
 	if (!choose_track(call, root, &track))
 		return EXIT_USAGE;
-	if (!dir_make(path_join(arena, root, SPEC_CHANGES_DIR), &err))
-		return cli_usage_error("%s", err.message);
-	if (mkdir(path_join(arena, root, folder), 0777) != 0)
-		return cli_usage_error("cannot make %s: %s", folder, strerror(errno));
-
-	const struct spec_project *project = spec_open(arena, root);
-	struct buf text = { .arena = arena };
-	buf_printf(&text, "schema: %s\ncreated: %s\n",
-		   node_quote(arena, project ? project->schema : SPEC_DEFAULT_SCHEMA), spec_today(arena));
-	if (track)
-		buf_printf(&text, SPECS_TRACK_KEY ": %s\n", node_quote(arena, track));
-	if (!file_replace(str_format(arena, "%s/%s/" SPEC_METADATA, root, folder), buf_str(&text), 0666,
-			  &err))
+	if (!spec_create_change(arena, root, name, track, &err))
 		return cli_usage_error("%s", err.message);
 	if (cli_flag(call, "json")) {
 		json_object *report = cli_json_report(arena, APPROVE, NULL);

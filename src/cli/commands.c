@@ -12,6 +12,7 @@ extern const struct cli_command command_trace;
 extern const struct cli_command command_graph;
 extern const struct cli_command command_baseline;
 extern const struct cli_command command_change;
+extern const struct cli_command command_worktree;
 extern const struct cli_command command_hook;
 extern const struct cli_command command_explain;
 extern const struct cli_command command_approve;
@@ -34,6 +35,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_baseline,
 	/* Guard */
 	&command_change,
+	&command_worktree,
 	&command_hook,
 	&command_explain,
 	&command_approve,

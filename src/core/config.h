@@ -87,6 +87,7 @@ struct rule {
 struct track {
 	const char *name;
 	bool needs_spec, needs_design, needs_adr;
+	struct strings paths; /* patterns of what a lighter track may not change */
 };
 
 /* An entry of `agents`. */

@@ -48,6 +48,7 @@ void config_read_tracks(struct arena *arena, const struct node *tracks, struct c
 		node_bool(node_get(entry->value, "spec"), &track.needs_spec);
 		read_necessity(node_get(entry->value, "design"), &track.needs_design);
 		read_necessity(node_get(entry->value, "adr"), &track.needs_adr);
+		track.paths = node_strings(arena, node_get(entry->value, "paths"));
 		vec_push(arena, &config->tracks, track);
 	}
 }

@@ -109,6 +109,7 @@ static const struct field track_fields[] = {
 	{ "spec", SHAPE_BOOLEAN, "Whether a change needs a spec." },
 	{ "design", SHAPE_TEXT, "Whether it needs a design.", .choices = necessity },
 	{ "adr", SHAPE_TEXT, "Whether it needs a decision record.", .choices = necessity },
+	{ "paths", SHAPE_PATTERNS, "Paths that a lighter track may not change." },
 	{ 0 },
 };
 

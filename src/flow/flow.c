@@ -156,10 +156,10 @@ struct outcome flow_refresh(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
 	const struct run *run = &flow->run;
-	const char *root = run->head ? run->worktree : run->home;
+	const char *root = run->head || run->moved ? run->worktree : run->home;
 	const struct repo *repo = root ? repo_find(arena, root) : NULL;
 	bool is_there = repo && same(repo->root, root);
-	if (!is_there && run->head && !run->shipped)
+	if (!is_there && (run->head || run->moved) && !run->shipped)
 		return outcome_of(
 			arena, STALL, "worktree-gone",
 			str_format(arena, "Bring it back: git worktree prune && git worktree add %s %s",

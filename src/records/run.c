@@ -36,6 +36,7 @@ static const struct stored_field run_fields[] = {
 	OF_RUN(branch),
 	OF_RUN(base_branch),
 	OF_RUN(base),
+	OF_RUN(moved),
 	OF_RUN(head),
 	OF_RUN(set_up),
 	OF_RUN(agent),

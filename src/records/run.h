@@ -69,6 +69,7 @@ struct run {
 	const char *worktree; /* absolute; set before it is made */
 	const char *branch, *base_branch;
 	const char *base; /* the commit whose config judges the run, and with which its diff starts */
+	bool moved; /* the framing is committed there, though `home` may still have its copy */
 	const char *head; /* the last commit that code made or judged; NULL until the worktree is whole */
 	bool set_up;
 

@@ -20,7 +20,7 @@ static bool check_citations(const struct spec_reporter *to, const char *root, st
 	struct strings cited = { 0 };
 	if (!str_contains(design, "docs/adr/"))
 		return false;
-	struct regex *citation = regex_builtin(to->arena, "docs/adr/[^][\\s()<>\"'`]+?\\.md");
+	struct regex *citation = regex_builtin(to->arena, SPECS_ADR_CITATION);
 	for (struct regex_match match = { 0 }; regex_next(citation, design, &match);) {
 		const char *path = str_dup(to->arena, match.groups[0]);
 		if (!strings_have(&cited, path) && !file_is_regular(path_join(to->arena, root, path)))
@@ -53,7 +53,7 @@ void specs_check_track(struct arena *arena, const struct config *config, const s
 		       const struct spec_change *change, struct findings *findings)
 {
 	struct spec_reporter to = { arena, findings, change->metadata->path };
-	const struct node *named = node_get(change->metadata->keys, SPECS_TRACK_KEY);
+	const struct node *named = node_get(change->metadata->keys, SPEC_TRACK_KEY);
 	const struct track *track = config_track(config, node_text(named));
 	bool is_active = !path_inside(SPEC_ARCHIVE_DIR, change->path);
 	if (track) {
@@ -67,7 +67,7 @@ void specs_check_track(struct arena *arena, const struct config *config, const s
 	}
 	struct strings names = config_track_names(arena, config);
 	const char *fix =
-		str_format(arena, "Set '" SPECS_TRACK_KEY "' to %s.", strings_prose(arena, &names, "or"));
+		str_format(arena, "Set '" SPEC_TRACK_KEY "' to %s.", strings_prose(arena, &names, "or"));
 	if (node_text(named))
 		spec_report(&to, SPEC_RULE_TRACK, named->line, fix, "there is no track '%s'", named->text);
 	else if (is_active && config->wants_track)

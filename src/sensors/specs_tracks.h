@@ -5,7 +5,8 @@
 #include "core/config.h"
 #include "spec/spec.h"
 
-#define SPECS_TRACK_KEY "x-track"
+/* A regular expression. */
+#define SPECS_ADR_CITATION "docs/adr/[^][\\s()<>\"'`]+?\\.md"
 
 void specs_check_track(struct arena *arena, const struct config *config, const struct spec_project *project,
 		       const struct spec_change *change, struct findings *findings);

@@ -10,6 +10,7 @@
 #define SPEC_CHANGES_DIR SPEC_DIR "/changes"
 #define SPEC_ARCHIVE_DIR SPEC_CHANGES_DIR "/archive"
 #define SPEC_METADATA ".openspec.yaml"
+#define SPEC_TRACK_KEY "x-track"
 
 /* In the order in which a merge applies them. */
 enum spec_operation {

@@ -1,0 +1,38 @@
+#include "spec/create.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "spec/metadata.h"
+
+#define MAX_NAME 200
+
+bool spec_check_change_name(struct arena *arena, const char *name, struct error *err)
+{
+	if (spec_is_kebab(name) && strlen(name) <= MAX_NAME && !same(name, "archive"))
+		return true;
+	return error_fail(err, "'%s' cannot name a change; use lower-case words and dashes, as in add-login",
+			  text_line(arena, str_of(name), MAX_NAME));
+}
+
+bool spec_create_change(struct arena *arena, const char *root, const char *name, const char *track,
+			struct error *err)
+{
+	const char *folder = path_join(arena, SPEC_CHANGES_DIR, name);
+	if (!spec_check_change_name(arena, name, err) ||
+	    !dir_make(path_join(arena, root, SPEC_CHANGES_DIR), err))
+		return false;
+	if (mkdir(path_join(arena, root, folder), 0777) != 0)
+		return error_errno(err, "cannot make %s", folder);
+
+	const struct spec_project *project = spec_open(arena, root);
+	struct buf text = { .arena = arena };
+	buf_printf(&text, "schema: %s\ncreated: %s\n",
+		   node_quote(arena, project ? project->schema : SPEC_DEFAULT_SCHEMA), spec_today(arena));
+	if (track)
+		buf_printf(&text, SPEC_TRACK_KEY ": %s\n", node_quote(arena, track));
+	return file_replace(str_format(arena, "%s/%s/" SPEC_METADATA, root, folder), buf_str(&text), 0666,
+			    err);
+}
