@@ -11,6 +11,7 @@ extern const struct cli_command command_run;
 extern const struct cli_command command_trace;
 extern const struct cli_command command_graph;
 extern const struct cli_command command_baseline;
+extern const struct cli_command command_triage;
 extern const struct cli_command command_change;
 extern const struct cli_command command_worktree;
 extern const struct cli_command command_hook;
@@ -34,6 +35,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_graph,
 	&command_baseline,
 	/* Guard */
+	&command_triage,
 	&command_change,
 	&command_worktree,
 	&command_hook,
