@@ -3,7 +3,7 @@ values: |
   rein -C
 
 reads: |
-  rein explain|log|schema
+  rein confidence|explain|log|schema
   rein detect !--write
   rein help
 
@@ -25,6 +25,18 @@ rules:
       rein -C . approve 1a2b3c
       ./build/rein approve 1a2b3c
     passes: rein approve --help
+
+  # The gate lifts this rule where the change's confidence allows shipping, and else gives that reason.
+  - id: rein-ship
+    tier: WRITE_DANGEROUS
+    match: rein ship
+    why: An agent may ship only what confidence allows.
+    fix: Mend what you can, and leave the rest to the user. This says what is in the way
+    safe: rein confidence
+    stops: |
+      rein ship
+      rein -C . ship add-login --yes
+    passes: rein ship --help
 
   - id: rein-hook
     tier: WRITE_DANGEROUS

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "core/git.h"
+#include "flow/ship.h"
 #include "records/halt.h"
 
 #define MAX_CONFIG_ERRORS 10
@@ -142,7 +143,7 @@ struct outcome flow_open(struct arena *arena, const struct repo *from, const cha
 				      .subject = change,
 				      .deadline = clock_ms() + flow->config.workflow.minutes * 60000,
 				      .max_tokens = flow->config.workflow.tokens };
-	return outcome;
+	return outcome_ok(&outcome) && access == FLOW_WRITE ? ship_recover(flow) : outcome;
 }
 
 void flow_close(struct flow *flow)

@@ -6,6 +6,7 @@
 #define REIN_FLOW_STEPS_H
 
 #include "flow/flow.h"
+#include "records/confidence.h"
 
 /*
  * The architect's challenge. Sets `challenged` and `gate_removed`, and `challenge` to what the framing must
@@ -42,12 +43,6 @@ struct outcome report_commit(struct flow *flow);
 
 /* The report of a run that stalled, in rein's state. Returns its path, or NULL if it cannot be written. */
 const char *report_stall(struct flow *flow);
-
-enum ship_next {
-	SHIP_NEXT_SHIP,
-	SHIP_NEXT_FIX,
-	SHIP_NEXT_USER,
-};
 
 /* What confidence says of a reported run. It changes nothing. `why` gets a line for the person. */
 enum ship_next ship_next(const struct flow *flow, const char **why);

@@ -97,6 +97,8 @@ bool judge_invocation(struct judge *judge, const struct effect *effect, bool set
 	const struct rule *rule = project_rule_for(judge, invocation);
 	struct ruling ruling = effect->kind == EFFECT_RUN ? rulebook_judge(judge->arena, invocation)
 							  : (struct ruling){ .known = true };
+	if (same(ruling.rule, "rein-ship") && !(ruling.why = judge_shipping(judge, invocation)))
+		ruling = (struct ruling){ .known = true, .tier = WRITE_SAFE };
 	bool guards_rein = str_starts(str_of(ruling.rule), "rein-");
 	if (effect->kind == EFFECT_RUN && (!ruling.known || ruling.tier > READ_ONLY) &&
 	    !same(invocation->program, "git")) {

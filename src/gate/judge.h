@@ -36,6 +36,9 @@ bool judge_invocation(struct judge *judge, const struct effect *effect, bool set
 void judge_named_tool(struct judge *judge, const struct tool_call *call);
 void expand_project_commands(const struct invocation *invocation, struct strings *lines, void *data);
 
+/* ship.c: why this `rein ship` may not run, or NULL if confidence allows it. */
+const char *judge_shipping(const struct judge *judge, const struct invocation *invocation);
+
 /* files.c */
 void judge_file_effect(struct judge *judge, const struct effect *effect);
 void judge_settled_effect(struct judge *judge, const struct effect *effect); /* only takes the copies */

@@ -1,0 +1,118 @@
+#include "base/text.h"
+#include "core/git.h"
+#include "flow/report.h"
+#include "flow/ship_steps.h"
+#include "flow/steps.h"
+#include "records/halt.h"
+
+#define MAX_SHOWN 10
+
+const char *ship_again(const struct flow *flow)
+{
+	return str_format(flow->arena, "'rein ship %s'", text_shell_quote(flow->arena, flow->run.change));
+}
+
+struct outcome ship_end(struct flow *flow, const char *how)
+{
+	flow->run.shipped = how;
+	flow->run.stall = NULL;
+	struct outcome outcome = flow_save(flow, "shipped", APPROVE, how);
+	return outcome_ok(&outcome) ? (struct outcome){ .message = how } : outcome;
+}
+
+struct outcome ship_halted(const struct flow *flow)
+{
+	return outcome_of(
+		flow->arena, STALL, "halt",
+		str_format(flow->arena, "A person runs 'rein halt --lift', and then %s.", ship_again(flow)),
+		"rein is halted");
+}
+
+/* A run that stopped at its branch goes on once there is a remote and gh. */
+bool ship_is_over(const struct flow *flow)
+{
+	const struct run *run = &flow->run;
+	return run->shipped &&
+	       (run->pull_request || !same(flow->repo->root, run->worktree) ||
+		!same(git_line(flow->arena, run->worktree, WORDS("rev-parse", "HEAD")), run->head));
+}
+
+static struct outcome admit(const struct shipment *shipment)
+{
+	struct flow *flow = shipment->flow;
+	struct arena *arena = flow->arena;
+	struct confidence confidence = report_confidence(flow);
+	if (confidence.needs <= shipment->granted)
+		return (struct outcome){ 0 };
+	struct findings obstacles = { 0 };
+	vec_each(exclusion, &confidence.exclusions)
+		if (exclusion->needs > shipment->granted)
+			vec_push(arena, &obstacles, exclusion->finding);
+	struct finding first = obstacles.items[0];
+	vec_each(obstacle, &obstacles)
+		obstacle->fix = NULL;
+	struct buf text = { .arena = arena };
+	findings_format(&text, &obstacles, MAX_SHOWN);
+	bool is_mendable = confidence.needs == CLEARANCE_NOBODY &&
+			   !str_among(str_of(first.rule), "not-approved framing-changed");
+	return outcome_of(arena, is_mendable ? REVISE : BLOCKED, first.rule, first.fix,
+			  "%s is not shipped:\n%.*s", flow->run.change, STR_ARG(str_trim(buf_str(&text))));
+}
+
+static struct outcome record_waiver(const struct shipment *shipment)
+{
+	struct flow *flow = shipment->flow;
+	struct strings rules = { 0 };
+	struct error err;
+	if (shipment->granted == CLEARANCE_AUTOMATIC)
+		return (struct outcome){ 0 };
+	struct confidence confidence = report_confidence(flow);
+	vec_each(exclusion, &confidence.exclusions)
+		strings_add_new(flow->arena, &rules, exclusion->finding.rule);
+	const struct journal_entry entry = { "ship",
+					     .actor = ACTOR_PERSON,
+					     .subject = flow->run.change,
+					     .rule = "ship-anyway",
+					     .message = str_format(flow->arena, "in spite of %s",
+								   strings_prose(flow->arena, &rules, "and")),
+					     .config_hash = flow->config.hash };
+	if (!rules.len || journal_append(flow->arena, flow->repo, &entry, &err))
+		return (struct outcome){ 0 };
+	return outcome_of(flow->arena, STALL, "journal",
+			  "Make room, or mend the permissions, and run it again.", "%s", err.message);
+}
+
+static struct outcome complete_report(const struct shipment *shipment)
+{
+	struct flow *flow = shipment->flow;
+	return confidence_has_report(flow->arena, &flow->run) ? (struct outcome){ 0 } : report_commit(flow);
+}
+
+struct outcome ship_run(struct flow *flow, enum clearance granted)
+{
+	/* What leaves the machine is judged again: the base branch may have brought another config. */
+	static struct outcome (*const steps[])(const struct shipment *) = {
+		ship_post_owed_review, admit,	     record_waiver, ship_bring_in_base, ship_verify,
+		complete_report,       ship_archive, admit,	    ship_publish,
+	};
+	if (ship_is_over(flow))
+		return (struct outcome){ .message = flow->run.shipped };
+	struct shipment shipment = { flow, granted };
+	struct outcome outcome = flow_refresh(flow);
+	ship_find_remote(&shipment);
+	for (size_t i = 0; i < COUNT_OF(steps) && outcome_ok(&outcome); i++)
+		outcome = halt_is_on(flow->arena, flow->repo) ? ship_halted(flow) : steps[i](&shipment);
+	if (!outcome_ok(&outcome))
+		journal_append(flow->arena, flow->repo,
+			       &(struct journal_entry){ "ship", .subject = flow->run.change,
+							.verdict = outcome.verdict, .rule = outcome.rule,
+							.message = outcome.message,
+							.config_hash = flow->config.hash },
+			       NULL);
+	return outcome;
+}
+
+struct outcome ship_automatically(struct flow *flow)
+{
+	return ship_run(flow, CLEARANCE_AUTOMATIC);
+}
