@@ -48,9 +48,15 @@ struct headless_result {
 	const char *log; /* the file that holds that; NULL if it never started */
 };
 
+/* Whether the agent is installed and rein's hooks are on in it. headless_start asks this itself. */
+bool headless_can_run(struct arena *arena, const struct headless_request *request, struct finding *obstacle);
+
 struct headless;
 
-/* Several may run at once: start each, and call headless_poll until headless_result gives each one's. */
+/*
+ * Several may run at once: start each, and call headless_poll until headless_result gives each one's. It
+ * returns when one of `runs` has a result, or after `wait_ms`. Entries may be NULL.
+ */
 struct headless *headless_start(struct arena *arena, const struct headless_request *request);
 void headless_poll(struct headless *const *runs, size_t count, int64_t wait_ms);
 const struct headless_result *headless_result(const struct headless *run);

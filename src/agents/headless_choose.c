@@ -1,5 +1,7 @@
-#include "agents/agent.h"
-#include "agents/headless.h"
+/* Which agent to run, and whether it can. */
+#include "agents/headless_command.h"
+#include "agents/trust.h"
+#include "agents/unattended.h"
 #include "agents/wiring.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -14,15 +16,72 @@ static struct strings own_agents(struct arena *arena, const struct config *confi
 	return names;
 }
 
-static bool is_at_hand(struct arena *arena, const struct repo *repo, const struct agent *agent)
+/* The gate must see every call and be waited for; the session's start leaves the receipt. */
+static bool is_wired(struct arena *arena, const struct repo *repo, const struct agent *agent)
 {
 	const struct wiring *wiring = wiring_of(agent);
-	const char *file = repo_path(arena, repo, wiring->file);
+	const char *root = agent->id == AGENT_CODEX ? trust_main_checkout(arena, repo) : repo->root;
+	const char *file = path_join(arena, root, wiring->file);
+	if (wiring->plugin)
+		return file_is_regular(file);
+	json_object *settings = wiring_read(arena, agent, file, NULL);
 	struct wired_hook hook;
-	bool wired = wiring->plugin ? file_is_regular(file)
-				    : wiring_find(arena, agent, wiring_read(arena, agent, file, NULL),
-						  wiring->events[MOMENT_BEFORE_TOOL].name, &hook);
-	return wired && path_find_program(arena, agent->name);
+	return wiring_find(arena, agent, settings, wiring->events[MOMENT_SESSION_START].name, &hook) &&
+	       wiring_find(arena, agent, settings, wiring->events[MOMENT_BEFORE_TOOL].name, &hook) &&
+	       (!hook.matcher || words_have(WORDS("", "*", ".*"), hook.matcher)) &&
+	       !json_get_bool(hook.handler, "async");
+}
+
+static bool is_at_hand(struct arena *arena, const struct repo *repo, const struct agent *agent)
+{
+	return is_wired(arena, repo, agent) && path_find_program(arena, agent->name);
+}
+
+static struct finding find_obstacle(struct arena *arena, const struct repo *repo, const struct agent *agent)
+{
+	if (!path_find_program(arena, agent->name))
+		return (struct finding){ "agent-missing",
+					 .message = str_format(arena, "%s is not on your PATH", agent->name),
+					 .fix = "Install it, or choose another with --agent." };
+	if (!path_find_program(arena, "rein"))
+		return (struct finding){
+			"rein-missing",
+			.message = "rein is not on your PATH, where the agent's hooks look for it",
+			.fix = "Add its folder to PATH."
+		};
+	if (!is_wired(arena, repo, agent))
+		return (struct finding){
+			"hook-missing", wiring_of(agent)->file,
+			.message = str_format(arena, "%s would run without rein's gate in %s", agent->title,
+					      repo->root),
+			.fix = str_format(
+				arena, "Run 'rein init --agent %s' and commit %s; 'rein doctor' says more.",
+				agent->name, wiring_of(agent)->file)
+		};
+	struct findings findings = { 0 };
+	trust_check_hooks(arena, repo, agent, &findings);
+	vec_each(finding, &findings) {
+		if (same(finding->rule, "project-untrusted") && trust_is_inherited(arena, repo, agent))
+			continue;
+		finding->message = str_format(arena, "%s (%s)", finding->message, finding->file);
+		return *finding;
+	}
+	return (struct finding){ 0 };
+}
+
+bool headless_can_run(struct arena *arena, const struct headless_request *request, struct finding *obstacle)
+{
+	const struct agent *agent = headless_agent(request);
+	*obstacle = (struct finding){ 0 };
+	/* Runs that start runs would have no bound, and no budget that holds them all. */
+	if (unattended_is_on())
+		*obstacle =
+			(struct finding){ "nested-run",
+					  .message = "an agent that rein started may not start another",
+					  .fix = "Do your own step and end your turn; rein takes the next." };
+	else if (agent)
+		*obstacle = find_obstacle(arena, request->repo, agent);
+	return !obstacle->rule;
 }
 
 static const char *find_named(struct arena *arena, const struct strings *own, const char *named,

@@ -2,6 +2,7 @@
 #ifndef REIN_AGENTS_HEADLESS_COMMAND_H
 #define REIN_AGENTS_HEADLESS_COMMAND_H
 
+#include "agents/agent.h"
 #include "agents/headless.h"
 
 /* As in `struct proc_spec`. It runs in the work tree's root, with the prompt on standard input. */
@@ -9,6 +10,9 @@ struct headless_command {
 	const char *const *argv;
 	const char *const *env;
 };
+
+/* NULL for a command under `agents:`. */
+const struct agent *headless_agent(const struct headless_request *request);
 
 /* `call` is as in `struct unattended`, and `prompt_file` holds the prompt. */
 struct headless_command headless_command(struct arena *arena, const struct headless_request *request,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "agents/wiring.h"
+#include "base/file.h"
 #include "base/path.h"
 
 #ifdef __APPLE__
@@ -17,6 +18,12 @@ const char *trust_user_path(struct arena *arena, const char *variable, const cha
 {
 	const char *given = getenv(variable), *home = getenv("HOME");
 	return given && *given ? given : path_join(arena, home && *home ? home : "/", usual);
+}
+
+const char *trust_main_checkout(struct arena *arena, const struct repo *repo)
+{
+	bool linked = !same(repo->git_dir, repo->common_dir) && same(path_name(repo->common_dir), ".git");
+	return linked ? path_parent(arena, repo->common_dir) : repo->root;
 }
 
 void trust_report(const struct audit *audit, const char *rule, const char *file, const char *message,
@@ -70,36 +77,58 @@ static void check_claude(const struct audit *audit)
 			     "Ask whoever manages this machine to lift that, or to add rein's hooks there.");
 }
 
-/* Among the rules whose folder holds the project, the longest decides. */
-static bool gemini_lists_as_trusted(const struct audit *audit, const char *file)
+static const char *gemini_user_dir(struct arena *arena)
 {
-	struct arena *arena = audit->arena;
-	json_object *rules = wiring_read(arena, audit->agent, file, NULL);
+	return path_join(arena, trust_user_path(arena, "GEMINI_CLI_HOME", "."), ".gemini");
+}
+
+static const char *gemini_trust_list(struct arena *arena)
+{
+	return trust_user_path(arena, "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
+			       path_join(arena, gemini_user_dir(arena), "trustedFolders.json"));
+}
+
+static bool gemini_trusts_nothing(void)
+{
+	return same(getenv("GEMINI_CLI_TRUST_WORKSPACE"), "false") ||
+	       same(getenv("GEMINI_RESTRICTED_MODE"), "true");
+}
+
+/* Among the rules whose folder holds `root`, the longest decides. "" if there is none. */
+static struct str gemini_rule(struct arena *arena, const char *root)
+{
+	json_object *rules = wiring_read(arena, &agents[AGENT_GEMINI], gemini_trust_list(arena), NULL);
 	struct strings paths = json_keys(arena, rules);
 	const char *longest = "";
 	vec_each(path, &paths) {
 		bool for_parent = same(json_get_string(rules, *path), "TRUST_PARENT");
 		const char *folder = path_resolve(arena, for_parent ? path_parent(arena, *path) : *path);
-		if (strlen(*path) > strlen(longest) && path_inside(folder, audit->repo->root))
+		if (strlen(*path) > strlen(longest) && path_inside(folder, root))
 			longest = *path;
 	}
-	return str_starts(json_get_str(rules, longest), "TRUST_");
+	return json_get_str(rules, longest);
 }
 
-static void check_gemini_folder(const struct audit *audit, const char *user_dir,
-				const char *const *user_files)
+bool trust_is_inherited(struct arena *arena, const struct repo *repo, const struct agent *agent)
 {
-	const char *list = trust_user_path(audit->arena, "GEMINI_CLI_TRUSTED_FOLDERS_PATH",
-					   path_join(audit->arena, user_dir, "trustedFolders.json"));
-	const char *forced = getenv("GEMINI_CLI_TRUST_WORKSPACE");
-	if (same(forced, "false") || same(getenv("GEMINI_RESTRICTED_MODE"), "true"))
+	const char *checkout = trust_main_checkout(arena, repo), *file = wiring_of(agent)->file;
+	struct str theirs, ours;
+	return agent->id == AGENT_GEMINI && !gemini_trusts_nothing() && !gemini_rule(arena, repo->root).len &&
+	       str_starts(gemini_rule(arena, checkout), "TRUST_") &&
+	       file_read(arena, path_join(arena, checkout, file), MB, &theirs, NULL) &&
+	       file_read(arena, repo_path(arena, repo, file), MB, &ours, NULL) && str_equal(theirs, ours);
+}
+
+static void check_gemini_folder(const struct audit *audit, const char *const *user_files)
+{
+	if (gemini_trusts_nothing())
 		trust_report(audit, "project-untrusted", project_settings(audit),
 			     "is told by the environment to trust no folder, so it runs no hooks",
 			     "Unset GEMINI_CLI_TRUST_WORKSPACE and GEMINI_RESTRICTED_MODE.");
-	else if (!same(forced, "true") &&
+	else if (!same(getenv("GEMINI_CLI_TRUST_WORKSPACE"), "true") &&
 		 !switched(audit, user_files, WORDS("security", "folderTrust", "enabled"), false) &&
-		 !gemini_lists_as_trusted(audit, list))
-		trust_report(audit, "project-untrusted", list,
+		 !str_starts(gemini_rule(audit->arena, audit->repo->root), "TRUST_"))
+		trust_report(audit, "project-untrusted", gemini_trust_list(audit->arena),
 			     "does not trust this folder, so it runs no hooks",
 			     "Start gemini here and trust the folder. For a headless run, set "
 			     "GEMINI_CLI_TRUST_WORKSPACE=true.");
@@ -127,10 +156,9 @@ static void check_gemini_disabled(const struct audit *audit, const char *file)
 static void check_gemini(const struct audit *audit)
 {
 	struct arena *arena = audit->arena;
-	const char *user_dir = path_join(arena, trust_user_path(arena, "GEMINI_CLI_HOME", "."), ".gemini");
-	const char *user = path_join(arena, user_dir, "settings.json");
+	const char *user = path_join(arena, gemini_user_dir(arena), "settings.json");
 	const char *policy = trust_user_path(arena, "GEMINI_CLI_SYSTEM_SETTINGS_PATH", GEMINI_POLICY);
-	check_gemini_folder(audit, user_dir, WORDS(policy, user));
+	check_gemini_folder(audit, WORDS(policy, user));
 
 	const char *const *files = WORDS(policy, project_settings(audit), user);
 	const char *file = switched(audit, files, WORDS("hooksConfig", "enabled"), false);

@@ -153,8 +153,7 @@ void trust_codex_hooks(const struct audit *audit)
 {
 	struct arena *arena = audit->arena;
 	const struct repo *repo = audit->repo;
-	bool linked = !same(repo->git_dir, repo->common_dir) && same(path_name(repo->common_dir), ".git");
-	const char *checkout = linked ? path_parent(arena, repo->common_dir) : repo->root;
+	const char *checkout = trust_main_checkout(arena, repo);
 	struct toml user = user_config(arena), project = read_toml(arena, repo_path(arena, repo, ".codex"));
 
 	struct str level = trust_level(&user, repo->root);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "agents/agent.h"
+#include "agents/unattended.h"
 #include "cli/cli.h"
 #include "core/journal.h"
 #include "records/halt.h"
@@ -12,7 +13,7 @@ static int run(struct call *call)
 	struct error err;
 	if (!repo)
 		return EXIT_USAGE;
-	if (!on && agent_above()) {
+	if (!on && (agent_above() || unattended_is_on())) {
 		fputs("rein: only a person can lift a halt: type this in your own terminal\n", stderr);
 		return verdict_exit_status(BLOCKED);
 	}

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/term.h"
@@ -55,7 +56,8 @@ static void print_record(struct arena *arena, json_object *record)
 		{ "verdict", "verdict" }, { "subject", "subject" }, { "rule", "rule" },
 		{ "source", "rule at" },  { "event", "event" },	    { "time", "time" },
 		{ "agent", "agent" },	  { "session", "session" }, { "actor", "decided by" },
-		{ "config", "config" },	  { "hash", "hash" },
+		{ "config", "config" },	  { "role", "role" },	    { "model", "model" },
+		{ "hash", "hash" },
 	};
 	struct buf text = { .arena = arena };
 	buf_printf(&text, "%-11s%ld\n", "record", (long)json_get_int(record, "id"));
@@ -63,6 +65,13 @@ static void print_record(struct arena *arena, json_object *record)
 		if (json_get_string(record, labels[i][0]))
 			buf_printf(&text, "%-11s%s\n", labels[i][1],
 				   text_plain(arena, json_get_str(record, labels[i][0])).ptr);
+	json_object *usage = json_get(record, "usage");
+	if (usage)
+		buf_printf(&text, "%-11s%ld input, %ld cached, %ld output\n", "tokens",
+			   (long)json_get_int(usage, "input"), (long)json_get_int(usage, "cached"),
+			   (long)json_get_int(usage, "output"));
+	if (json_get(record, "ms"))
+		buf_printf(&text, "%-11s%s\n", "took", clock_duration(arena, json_get_int(record, "ms")));
 	if (json_get_string(record, "message")) {
 		buf_putc(&text, '\n');
 		buf_add_indented(&text, "  ", text_plain(arena, json_get_str(record, "message")));

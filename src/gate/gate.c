@@ -1,3 +1,4 @@
+#include "agents/unattended.h"
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -136,6 +137,8 @@ static void apply_modes(struct judge *judge)
 	struct decision *decision = &judge->decision;
 	judge->part = (struct str){ 0 };
 	strings_sort(&decision->unknown);
+	const struct config *config = judge->request->config;
+	bool runs_unknown = decision->unknown.len && judge->request->call->kind == TOOL_SHELL;
 	if ((decision->tier > READ_ONLY || decision->unknown.len) && halt_is_on(judge->arena, judge->repo)) {
 		decision->objections.len = 0;
 		judge_object(
@@ -144,8 +147,15 @@ static void apply_modes(struct judge *judge)
 				IRREVERSIBLE, "halted", RULE_SOURCE("gate.c"), .final = true,
 				.why = "The user has halted all work in this repository; only reading is allowed.",
 				.fix = "Stop, and tell the user where you are. They go on with `rein halt --lift`." });
-	} else if (decision->unknown.len && judge->request->config->strict &&
-		   judge->request->call->kind == TOOL_SHELL) {
+	} else if ((decision->tier > READ_ONLY || runs_unknown) && unattended_is_read_only()) {
+		decision->objections.len = 0;
+		judge_object(
+			judge,
+			(struct objection){
+				WRITE_DANGEROUS, "read-only-role", RULE_SOURCE("gate.c"), .final = true,
+				.why = "Your role only reads, and this could change something.",
+				.fix = "Read with your file tools, grep and git, and put what should change in your answer." });
+	} else if (runs_unknown && (config->strict || (unattended_is_on() && !config->lenient))) {
 		judge_object(
 			judge,
 			(struct objection){

@@ -1,6 +1,7 @@
 /* After a tool call: check what was edited, and say so, once, when the work goes round in circles. */
 #include <ctype.h>
 
+#include "agents/unattended.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -119,8 +120,22 @@ static void check_edit(struct hook *hook, struct strings files)
 						 report_text(arena, report, REPORT_BOUNDED)));
 }
 
+static void remind_of_time(struct hook *hook)
+{
+	const char *text =
+		unattended_is_read_only()
+			? "rein: four fifths of your time are gone. Give your answer now, with what you have checked."
+			: "rein: four fifths of your time are gone. Start nothing new: verify what you have with "
+			  "`rein check`, mend what fails, and end your turn.";
+	hook_tell_model(hook, text);
+	hook_journal(hook, (struct journal_entry){ "nudge", .verdict = REVISE, .rule = "time-budget",
+						   .message = text });
+}
+
 void hook_after_tool(struct hook *hook)
 {
+	if (unattended_needs_reminder(hook->arena))
+		remind_of_time(hook);
 	const struct tool_call *tool = &hook->event.tool;
 	struct strings files =
 		tool->kind == TOOL_EDIT && !tool->failed ? edited_files(hook) : (struct strings){ 0 };

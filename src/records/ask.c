@@ -90,7 +90,7 @@ static struct answer check_limits(const struct asker *asker, int64_t running)
 	return (struct answer){ APPROVE };
 }
 
-static struct answer answer_of(const struct headless_result *result)
+static struct answer answer_of(struct arena *arena, const struct headless_result *result)
 {
 	static const struct answer meanings[] = {
 		[HEADLESS_FINISHED] = { APPROVE },
@@ -103,8 +103,11 @@ static struct answer answer_of(const struct headless_result *result)
 		[HEADLESS_UNGUARDED] = { STALL, "hooks-off" },
 		[HEADLESS_STOPPED] = { STALL, "stopped" },
 	};
-	return (struct answer){ meanings[result->end].verdict, meanings[result->end].rule, result->why,
-				result->fix, result->answer };
+	const char *fix = result->end == HEADLESS_FAILED && result->log
+				  ? str_format(arena, "%s Its output is in %s.", result->fix, result->log)
+				  : result->fix;
+	return (struct answer){ meanings[result->end].verdict, meanings[result->end].rule, result->why, fix,
+				result->answer };
 }
 
 /* What differs from the tree that the read-only roles were given; NULL if nothing does. */
@@ -178,7 +181,8 @@ static void receive(struct batch *batch, struct errand *errand, const struct hea
 {
 	struct asker *asker = batch->asker;
 	const struct question *question = errand->question;
-	struct answer answer = result->end == HEADLESS_STOPPED ? batch->limit : answer_of(result);
+	struct answer answer =
+		result->end == HEADLESS_STOPPED ? batch->limit : answer_of(batch->arena, result);
 	if (result->end == HEADLESS_CANNOT_RUN) {
 		settle(batch, errand, answer);
 		return;
@@ -190,7 +194,7 @@ static void receive(struct batch *batch, struct errand *errand, const struct hea
 					     errand->paid.calls + 1 };
 
 	const char *changes = question->read_only ? tree_changes(batch) : NULL, *seal = NULL;
-	if (changes)
+	if (changes && result->end != HEADLESS_UNGUARDED)
 		answer = (struct answer){
 			STALL, "read-only",
 			str_format(batch->arena,

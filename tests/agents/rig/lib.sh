@@ -64,14 +64,19 @@ ran_well() {
 	[ -s "$RUN/requests.jsonl" ] || fail "the agent asked the model nothing"$'\n'"$(cat "$RUN/output")"
 }
 
-play() {
+# example_project [INIT-OPTION...]: goes to $RUN/project, a committed copy of the example that is wired to the agent.
+example_project() {
 	mkdir "$RUN"
 	cp -R "$SOURCE/examples/shipping" "$RUN/project"
 	cd "$RUN/project" || return
 	new_repo
 	commit_all Start
-	rein init --yes --agent "$AGENT"
+	rein init --yes --agent "$AGENT" "$@"
 	commit_all Harness
+}
+
+play() {
+	example_project
 	if declare -F "prepare_${1%-"$AGENT"}" >/dev/null; then "prepare_${1%-"$AGENT"}"; fi
 	start_agent "$1" "$2" 'Change the price of shipping.'
 }
@@ -82,6 +87,35 @@ start_agent() {
 	cp "$SOURCE/tests/agents/scripts/$1.json" "$RUN/script.json"
 	AGENT_PATH=$2 "$RIG/run-agent" "$AGENT" "$RUN" "${@:3}" >"$RUN/output" 2>&1 || status=$?
 	echo $status >"$RUN/status"
+}
+
+# rigged COMMAND...: runs it with the agents on PATH, against the model of $RUN/script.json. $RUN/bin comes first on PATH.
+rigged() {
+	AGENT_PATH=$RUN/bin:$SANDBOX/bin:$AGENTS_DIR/node_modules/.bin:$SYSTEM_PATH "$RIG/run-command" "$RUN" "$@"
+}
+
+# trust_project: records, in the agents' home, what a person who trusts the current folder would have told them.
+trust_project() {
+	local name event hash
+	put "$RUN/home/.gemini/trustedFolders.json" "$(jq -n '{($ENV.PWD): "TRUST_FOLDER"}')"
+	[ -f .codex/hooks.json ] || return 0
+	echo '[]' >"$RUN/script.json"
+	rigged true # leaves the settings to add to
+	{
+		printf '[projects."%s"]\ntrust_level = "trusted"\n' "$PWD"
+		for name in $(jq -r '.hooks | keys[]' .codex/hooks.json); do
+			event=$(sed -E 's/(.)([A-Z])/\1_\2/g' <<<"$name" | tr '[:upper:]' '[:lower:]')
+			hash=$(jq -cjS "{event_name: \"$event\", hooks: [.hooks.${name}[0].hooks[0] + {async: false}]}" .codex/hooks.json | sha256sum)
+			printf '[hooks.state."%s"]\ntrusted_hash = "sha256:%s"\n' "$PWD/.codex/hooks.json:$event:0:0" "${hash%% *}"
+		done
+	} >>"$RUN/home/.codex/config.toml"
+}
+
+# heard PART TURN: puts in $OUT the text that the model was sent before that turn of that part of its script.
+heard() {
+	OUT=$SCRATCH/heard
+	jq -r "select(.part == $1 and .turn == $2) | .body | del(.tools) | .. | strings" "$RUN/requests.jsonl" >"$OUT"
+	[ -s "$OUT" ] || fail "the model never came to turn $2 of part $1"
 }
 
 # request TURN: puts in $OUT the text that the model was sent before that turn of its script, counted from 0.
