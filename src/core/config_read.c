@@ -77,7 +77,8 @@ static const char *lower_case(struct arena *arena, const char *text)
 static void check_command(struct config_reader *reader, const struct command *command)
 {
 	const char *lower = lower_case(reader->arena, command->name);
-	if (!same(lower, command->name) && (stage_defaults(lower) || same(lower, "setup")))
+	bool is_never_a_check = words_have(WORDS("setup", "format-fix"), lower);
+	if (!same(lower, command->name) && (stage_defaults(lower) || is_never_a_check))
 		config_complain(reader, command->line, str_format(reader->arena, "Did you mean '%s'?", lower),
 				"'%s' would never run: command names are case-sensitive", command->name);
 	bool wants_files = str_ends(str_of(command->name), "-file");
@@ -88,9 +89,9 @@ static void check_command(struct config_reader *reader, const struct command *co
 		config_complain(reader, command->line,
 				"Put {file} or {files} in the command, or use 'inputs'.",
 				"'%s' has 'files' but no place for them", command->name);
-	if (same(command->name, "setup") && command->stages)
+	if (is_never_a_check && command->stages)
 		config_complain(reader, command->line, "Remove 'stages', or give the command another name.",
-				"'setup' is not a check and joins no stage");
+				"'%s' is not a check and joins no stage", command->name);
 }
 
 static void read_command(struct config_reader *reader, struct component *component,

@@ -4,7 +4,7 @@
 
 static const char preamble[] =
 	"# yaml-language-server: $schema=schema.json\n"
-	"# What rein checks. Commands run in their component's folder and must not change sources.\n"
+	"# What rein checks. Commands run in their component's folder; only format-fix may change sources.\n"
 	"#   after an edit: format-file, lint-file     at a commit: format, lint, typecheck, arch\n"
 	"#   when the agent stops, and in CI: those of a commit, build, test\n"
 	"# Any other command runs only in the `stages` that it names, or with `rein run NAME`.\n";

@@ -199,6 +199,9 @@ static struct component component_of(const struct part *part)
 		const struct proposal *proposal = part_proposal(part, command_order[i]);
 		if (proposal)
 			vec_push(part->arena, &component.commands, proposal->command);
+		if (proposal && proposal->fix)
+			vec_push(part->arena, &component.commands,
+				 { .name = "format-fix", .run = proposal->fix });
 	}
 	return component;
 }

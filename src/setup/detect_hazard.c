@@ -62,12 +62,31 @@ static bool fetches_package(const struct part *part, const char *step)
 	return false;
 }
 
-const char *hazard_of_step(const struct part *part, const char *step)
+static const char *find_hazard(const struct part *part, const char *step, const char *accepted)
 {
 	for (size_t i = 0; i < COUNT_OF(hazards); i++)
-		if (part_matches(part, hazards[i].pattern, step))
+		if (!same(hazards[i].reason, accepted) && part_matches(part, hazards[i].pattern, step))
 			return hazards[i].reason;
 	return fetches_package(part, step) ? DOWNLOADS : NULL;
+}
+
+const char *hazard_of_step(const struct part *part, const char *step)
+{
+	return find_hazard(part, step, NULL);
+}
+
+const char *hazard_of_fixing_step(const struct part *part, const char *step)
+{
+	return find_hazard(part, step, CHANGES);
+}
+
+bool hazard_only_checks(const struct part *part, const char *task, const char *script)
+{
+	return part_matches(part, "check|verify", task) ||
+	       part_matches(part,
+			    "(?i)check|--(?:list-different|diff|dry-run|verify|test)|\\s-[cl]\\b"
+			    "|biome (?:format|ci)|phpcs",
+			    script);
 }
 
 const char *hazard_of_script(const struct part *part, const char *name, const char *task, const char *script)
@@ -85,12 +104,8 @@ const char *hazard_of_script(const struct part *part, const char *name, const ch
 		return NULL;
 	if (only_lists)
 		return CANNOT_FAIL;
-	bool checks = part_matches(part, "check|verify", task) ||
-		      part_matches(part,
-				   "(?i)check|--(?:list-different|diff|dry-run|verify|test)|\\s-[cl]\\b"
-				   "|biome (?:format|ci)|phpcs",
-				   script);
-	return checks ? NULL : "does not look like a formatter's checking mode";
+	return hazard_only_checks(part, task, script) ? NULL
+						      : "does not look like a formatter's checking mode";
 }
 
 const char *hazard_remedy(const struct part *part, const char *script)

@@ -256,8 +256,10 @@ void part_propose_recipes(struct part *part, const struct recipe *recipes)
 			part->one_test = fill_exec(part, recipe->run);
 			continue;
 		}
-		struct command *command =
-			&part_propose(part, recipe->name, fill_exec(part, recipe->run))->command;
+		struct proposal *proposal = part_propose(part, recipe->name, fill_exec(part, recipe->run));
+		struct command *command = &proposal->command;
+		if (recipe->fix)
+			proposal->fix = fill_exec(part, recipe->fix);
 		if (recipe->files)
 			strings_add(part->arena, &command->files, recipe->files);
 		if (recipe->junit)

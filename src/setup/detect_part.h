@@ -31,6 +31,7 @@ struct proposal {
 	struct command command;
 	struct strings steps; /* the simple commands that it comes down to */
 	bool from_task;
+	const char *fix; /* of `format`: the line that mends what it finds; may be NULL */
 };
 
 /* One stack in one folder: a component, if it turns out to have something to check. */
@@ -90,6 +91,7 @@ struct recipe {
 	const char *when, *and_when; /* regular expressions for the evidence */
 	const char *program; /* must be installed */
 	const char *files, *junit;
+	const char *fix; /* as in a proposal; may hold {exec} */
 };
 
 /* Compiled once for each survey. */

@@ -30,8 +30,11 @@ static bool has_step(const struct part *part, const struct proposal *proposal, c
 
 static void take_over(struct part *part, struct proposal target)
 {
-	if (part->activate && !has_step(part, &target, "\\b(?:uv|poetry|bundle) (?:run|exec)\\b|venv/"))
+	if (part->activate && !has_step(part, &target, "\\b(?:uv|poetry|bundle) (?:run|exec)\\b|venv/")) {
 		target.command.run = str_format(part->arena, "%s%s", part->activate, target.command.run);
+		if (target.fix)
+			target.fix = str_format(part->arena, "%s%s", part->activate, target.fix);
+	}
 	part_withdraw(part, target.command.name);
 	vec_push(part->arena, &part->proposals, target);
 }

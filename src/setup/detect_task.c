@@ -36,6 +36,21 @@ static const struct role {
 	{ "dead-code", WORDS("knip", "deadcode", "dead:code") },
 };
 
+static const char *const fixing_tasks[] = {
+	"format:fix",	"fix:format",	  "format:write", "fmt:fix", "fix:fmt", "fmt:write", "prettier:fix",
+	"fix:prettier", "prettier:write", "cs:fix",	  "format",  "fmt",	"prettier",  NULL,
+};
+
+/* What to put for a formatter's checking option, so that it writes. */
+static const struct fixing_form {
+	const char *tool, *option, *instead;
+} fixing_forms[] = {
+	{ "\\bprettier ", " (?:--check|-c|--list-different|-l)(?= |$)", " --write" },
+	{ "\\bbiome format\\b", "(?<=biome format)", " --write" },
+	{ "\\b(?:black|isort|ruff format|oxfmt|cargo fmt|deno fmt|dotnet format|pint|php-cs-fixer fix) ",
+	  " (?:(?:-- )?--check(?:-only)?|--diff|--dry-run|--test|--verify-no-changes)(?= |$)", "" },
+};
+
 /* A task with all that it calls. */
 struct walk {
 	struct arena *arena;
@@ -44,6 +59,7 @@ struct walk {
 	struct buf script; /* every line that runs */
 	struct strings steps; /* without those that only call another task in the same folder */
 	const char *hazard, *culprit;
+	bool may_change, changes; /* files */
 	size_t count;
 	int depth, away; /* `away` counts the calls into other folders that are under way */
 };
@@ -193,6 +209,10 @@ static void walk_step(struct walk *walk, const struct part *part, const char *st
 {
 	walk->culprit = step;
 	walk->hazard = ++walk->count > MAX_STEPS ? "is too long to follow" : hazard_of_step(part, step);
+	if (walk->hazard && walk->may_change && walk->count <= MAX_STEPS) {
+		walk->hazard = hazard_of_fixing_step(part, step);
+		walk->changes = true;
+	}
 	if (walk->hazard)
 		return;
 	size_t before = walk->count;
@@ -232,6 +252,54 @@ static void walk_script(struct walk *walk, const struct part *part, struct str s
 	}
 }
 
+static bool is_named(const struct task *task, const char *usual)
+{
+	const char *c = task->name;
+	while (*c && (strchr("-_", *c) ? ':' : tolower((unsigned char)*c)) == *usual)
+		c++, usual++;
+	return !*c && !*usual;
+}
+
+static const char *call_of(const struct part *part, const char *task_name)
+{
+	return str_format(part->arena, "%s%s", part->run_task, text_shell_quote(part->arena, task_name));
+}
+
+static bool is_fixer(const struct part *part, const struct task *task)
+{
+	struct walk walk = { .arena = part->arena, .script = { .arena = part->arena }, .may_change = true };
+	walk_task(&walk, part, task);
+	return walk.count && !walk.hazard &&
+	       (walk.changes || !hazard_only_checks(part, task->name, buf_cstr(&walk.script)));
+}
+
+/* NULL unless `script` is one plain call of a known formatter. */
+static const char *fixing_form_of(const struct part *part, const char *script)
+{
+	const char *line = str_dup(part->arena, str_trim(str_of(script)));
+	for (size_t i = 0; i < COUNT_OF(fixing_forms) && !strpbrk(line, "&|;\n$`"); i++) {
+		const struct fixing_form *form = &fixing_forms[i];
+		if (!part_matches(part, form->tool, line) || !part_matches(part, form->option, line))
+			continue;
+		/* Only within a script are the project's tools in the PATH. */
+		bool is_bare =
+			part->exec && part_matches(part, str_format(part->arena, "^%s", form->tool), line);
+		struct str fixing = regex_replace(part->arena, part_regex(part, form->option), str_of(line),
+						  form->instead);
+		return str_format(part->arena, "%s%s", is_bare ? part->exec : "", fixing.ptr);
+	}
+	return NULL;
+}
+
+static const char *fix_for(const struct part *part, const struct task *check, const char *script)
+{
+	for (const char *const *usual = fixing_tasks; *usual; usual++)
+		vec_each(task, &part->tasks)
+			if (task != check && is_named(task, *usual) && is_fixer(part, task))
+				return call_of(part, task->name);
+	return fixing_form_of(part, script);
+}
+
 bool task_propose(struct part *part, const char *name, const char *task_name)
 {
 	const struct task *task = task_find(part, task_name);
@@ -240,8 +308,7 @@ bool task_propose(struct part *part, const char *name, const char *task_name)
 	struct walk walk = { .arena = part->arena, .script = { .arena = part->arena } };
 	walk_task(&walk, part, task);
 	const char *script = buf_cstr(&walk.script);
-	const char *run =
-		str_format(part->arena, "%s%s", part->run_task, text_shell_quote(part->arena, task_name));
+	const char *run = call_of(part, task_name);
 	if (same(task_name, "test") && part->run_test)
 		run = part->run_test;
 	const char *flaw = walk.count ? hazard_of_script(part, name, task_name, script) : "runs nothing";
@@ -256,15 +323,9 @@ bool task_propose(struct part *part, const char *name, const char *task_name)
 		part_propose(part, name, str_format(part->arena, "%s%s", hazard_remedy(part, script), run));
 	proposal->steps = walk.steps;
 	proposal->from_task = true;
+	if (same(name, "format"))
+		proposal->fix = fix_for(part, task, script);
 	return true;
-}
-
-static bool is_named(const struct task *task, const char *usual)
-{
-	const char *c = task->name;
-	while (*c && (strchr("-_", *c) ? ':' : tolower((unsigned char)*c)) == *usual)
-		c++, usual++;
-	return !*c && !*usual;
 }
 
 void task_propose_all(struct part *part)

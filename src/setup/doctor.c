@@ -122,7 +122,7 @@ static void find_stageless(struct doctor *doctor)
 	vec_each(component, &doctor->config->components)
 		vec_each(command, &component->commands)
 			if (!command->stages &&
-			    !words_have(WORDS("setup", "test-changed", "test-file", "test-one"),
+			    !words_have(WORDS("setup", "format-fix", "test-changed", "test-file", "test-one"),
 					command->name))
 				strings_add(doctor->arena, &labels, label_of(doctor, component, command));
 	note_list(doctor, "In no stage, so run only by name", &labels,

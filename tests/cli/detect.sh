@@ -132,6 +132,69 @@ test_case 'a plain fixer gives its checking form, and a watcher runs once' '
 	runs test "CI=true npm test"
 '
 
+test_case 'each formatter comes with its writing form' '
+	installed cargo-fmt
+	package biome "" "\"devDependencies\": {\"@biomejs/biome\": \"2\"}"
+	put biome/biome.json "{}"
+	package prettier "\"format\": \"prettier --write src\""
+	put py/pyproject.toml "[project]" "[tool.black]"
+	put go/go.mod "module x"
+	put vend/go.mod "module y"
+	put vend/vendor/a/a.go ""
+	put rs/Cargo.toml "[package]"
+	put mvn/pom.xml "<project><artifactId>spotless-maven-plugin</artifactId></project>"
+	put kt/build.gradle "id \"org.jlleitschuh.gradle.ktlint\""
+	put php/composer.json "{\"require-dev\": {\"laravel/pint\": \"1\"}}"
+	put net/a.csproj "<Project/>"
+	put net/.editorconfig ""
+	detect
+	runs biome/format-fix "node_modules/.bin/biome format --write ."
+	runs prettier/format-fix "node_modules/.bin/prettier --write src"
+	runs go/format-fix "gofmt -w ."
+	says "-exec gofmt -w {} +"
+	runs rs/format-fix "cargo fmt --all"
+	runs mvn/format-fix "mvn -B -q spotless:apply"
+	runs kt/format-fix "gradle --console=plain ktlintFormat"
+	runs php/format-fix "vendor/bin/pint"
+	runs net/format-fix "dotnet format a.csproj"
+	json_is "[.components[].commands[\"format-fix\"].stages | length] | add" 0
+	json_is "[.components[].commands | has(\"format\") and has(\"format-fix\")] | [length, all]" "[10,true]"
+'
+
+test_case 'a format script is mended by its fit sibling, or else by its own writing form' '
+	package a "\"format:check\": \"prettier -c .\", \"format\": \"prettier -l -w .\""
+	package b "\"format:check\": \"prettier -c lib\", \"format\": \"prettier -w . && git add .\""
+	package c "\"format:check\": \"node f.js --check\", \"format\": \"npx prettier --write .\""
+	package d "\"format:check\": \"node f.js --check\", \"format\": \"npm run format:check\", \"fmt\": \"node f.js\""
+	put e/Cargo.toml "[package]"
+	put e/Makefile "fmt-check:" "	cargo fmt --all -- --check"
+	put f/go.mod "module x"
+	put f/Makefile "fmt-check:" "	! gofumpt -l . | grep ." "fmt:" "	gofumpt -w ."
+	detect
+	runs a/format-fix "npm run format"
+	runs b/format-fix "node_modules/.bin/prettier --write lib"
+	runs c/format-fix null
+	runs d/format-fix "npm run fmt"
+	runs e/format-fix "cargo fmt --all"
+	runs f/format-fix "make fmt"
+'
+
+test_case 'format-fix runs only when it is asked for' '
+	new_repo
+	put Makefile "fmt-check:" "	ran check" "fmt:" "	ran fix" "test:" "	cmp Makefile Makefile"
+	exits 0 rein init --yes --agent none
+	exits 0 rein doctor
+	never_says format-fix
+	exits 0 rein check --stage ci
+	says check "$SCRATCH/runs"
+	never_says fix "$SCRATCH/runs"
+	exits 0 rein run format-fix
+	says fix "$SCRATCH/runs"
+	sed -i.old "s/format-fix: .*/format-fix: { run: make fmt, stages: [stop] }/" .harness/config.yaml
+	exits 2 rein check
+	says "is not a check"
+'
+
 test_case 'a script with the name of a tool is not started in its place' '
 	package . "\"prettier\": \"prettier --write .\"" "\"devDependencies\": {\"prettier\": \"3\"}"
 	put yarn.lock ""

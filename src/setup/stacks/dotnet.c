@@ -9,7 +9,8 @@
 
 static const struct recipe recipes[] = {
 	{ "setup", "dotnet restore {exec}" },
-	{ "format", "dotnet format {exec} --verify-no-changes", "^\\.editorconfig$" },
+	{ "format", "dotnet format {exec} --verify-no-changes", "^\\.editorconfig$",
+	  .fix = "dotnet format {exec}" },
 	{ "build", "dotnet build {exec} --nologo" },
 	{ "test-one", "dotnet test {exec} --filter NAME" },
 	{ "mutation", "dotnet stryker", "\"dotnet-stryker\"" },

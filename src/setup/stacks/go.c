@@ -7,7 +7,7 @@
 
 static const struct recipe recipes[] = {
 	{ "setup", "go mod download" },
-	{ "format", FAIL_IF_LISTED("gofmt -l .") },
+	{ "format", FAIL_IF_LISTED("gofmt -l ."), .fix = "gofmt -w ." },
 	{ "lint", "golangci-lint run", "^\\.golangci\\.", .program = "golangci-lint" },
 	{ "lint", "go vet ./..." },
 	{ "arch", "go-arch-lint check", "^\\.go-arch-lint\\.yml$", .program = "go-arch-lint" },
@@ -17,6 +17,14 @@ static const struct recipe recipes[] = {
 	{ "mutation", "gremlins unleash", "^\\.gremlins\\.", .program = "gremlins" },
 	{ "audit", "go tool govulncheck ./...", "^(?:tool)?\\s+golang.org/x/vuln/cmd/govulncheck" },
 	{ "audit", "govulncheck ./...", .program = "govulncheck" },
+	{ 0 },
+};
+
+#define ON_OWN_FILES(command) \
+	"find . -name vendor -prune -o -name testdata -prune -o -name '*.go' -exec " command " {} +"
+
+static const struct recipe own_files_recipes[] = {
+	{ "format", FAIL_IF_LISTED(ON_OWN_FILES("gofmt -l")), .fix = ON_OWN_FILES("gofmt -w") },
 	{ 0 },
 };
 
@@ -45,10 +53,7 @@ static bool read_go(struct part *part)
 static void propose_go(struct part *part)
 {
 	if (part_find(part, "**/{vendor,testdata}/**/*.go").len)
-		part_propose(
-			part, "format",
-			FAIL_IF_LISTED(
-				"find . -name vendor -prune -o -name testdata -prune -o -name '*.go' -exec gofmt -l {} +"));
+		part_propose_recipes(part, own_files_recipes);
 	struct proposal *one_file = part_propose(part, "format-file", FAIL_IF_LISTED("gofmt -l {file}"));
 	one_file->command.files = strings_of(part->arena, WORDS("*.go", "!testdata", "!vendor"));
 	part_propose_recipes(part, recipes);

@@ -7,8 +7,9 @@
 #define REPORTS "**/build/test-results/**/*.xml"
 
 static const struct recipe recipes[] = {
-	{ "format", GRADLE "spotlessCheck", "com\\.diffplug\\.spotless" },
-	{ "format", GRADLE "ktlintCheck", "org\\.jlleitschuh\\.gradle\\.ktlint" },
+	{ "format", GRADLE "spotlessCheck", "com\\.diffplug\\.spotless", .fix = GRADLE "spotlessApply" },
+	{ "format", GRADLE "ktlintCheck", "org\\.jlleitschuh\\.gradle\\.ktlint",
+	  .fix = GRADLE "ktlintFormat" },
 	{ "lint", GRADLE "detekt", "io\\.gitlab\\.arturbosch\\.detekt" },
 	{ "lint", GRADLE "checkstyleMain", "(?:id|plugin:)[ (]*[\"']checkstyle[\"']|^\\s*checkstyle\\s*$" },
 	{ "build", GRADLE "assembleDebug", ANDROID },

@@ -5,8 +5,10 @@
 
 static const struct recipe recipes[] = {
 	{ "setup", "{exec} -B -q test-compile" },
-	{ "format", "{exec} -B -q spotless:check", PLUGIN("spotless-maven-plugin") },
-	{ "format", "{exec} -B -q spring-javaformat:validate", PLUGIN("spring-javaformat-maven-plugin") },
+	{ "format", "{exec} -B -q spotless:check", PLUGIN("spotless-maven-plugin"),
+	  .fix = "{exec} -B -q spotless:apply" },
+	{ "format", "{exec} -B -q spring-javaformat:validate", PLUGIN("spring-javaformat-maven-plugin"),
+	  .fix = "{exec} -B -q spring-javaformat:apply" },
 	{ "lint", "{exec} -B -q checkstyle:check", PLUGIN("maven-checkstyle-plugin"),
 	  "^checkstyle\\.xml$|checkstyle\\.config\\.location" },
 	{ "build", "{exec} -B -q test-compile" },

@@ -42,8 +42,9 @@ static const struct manager {
 
 /* For the whole tree, so not for the members of a workspace. */
 static const struct recipe tree_recipes[] = {
-	{ "format", "{exec}biome format .", BIOME },
-	{ "format", "{exec}prettier --check .", DEPENDS_ON("prettier"), PRETTIER_IN_USE },
+	{ "format", "{exec}biome format .", BIOME, .fix = "{exec}biome format --write ." },
+	{ "format", "{exec}prettier --check .", DEPENDS_ON("prettier"), PRETTIER_IN_USE,
+	  .fix = "{exec}prettier --write ." },
 	{ "format-file", "{exec}oxfmt --check --no-error-on-unmatched-pattern {file}", DEPENDS_ON("oxfmt"),
 	  .files = SCRIPTS },
 	{ "lint", "{exec}eslint .", DEPENDS_ON("eslint"), ESLINT_CONFIG },
@@ -208,8 +209,12 @@ static void propose_without_fixing(struct part *part, const char *name, const ch
 		return;
 	struct regex *fixing = part_regex(part, " (?:--write|--fix|-w)(?= |$)");
 	const char *run = regex_replace(part->arena, fixing, str_of(task->body), instead).ptr;
-	if (!same(run, task->body) && !hazard_of_step(part, run))
+	if (same(run, task->body) || hazard_of_step(part, run))
+		return;
+	struct proposal *proposal =
 		part_propose(part, name, str_format(part->arena, "%s%s", part->exec, run));
+	if (proposal && same(name, "format"))
+		proposal->fix = str_format(part->arena, "%s%s", part->exec, task->body);
 }
 
 /* A member without such a script leaves that check to the root's. */

@@ -9,9 +9,10 @@
 
 static const struct recipe recipes[] = {
 	{ "setup", "composer install --no-interaction" },
-	{ "format", "{exec}pint --test", PINT },
+	{ "format", "{exec}pint --test", PINT, .fix = "{exec}pint" },
 	{ "format-file", "{exec}pint --test {file}", PINT, .files = "*.php" },
-	{ "format", "{exec}php-cs-fixer fix --dry-run --diff --using-cache=no", FIXER },
+	{ "format", "{exec}php-cs-fixer fix --dry-run --diff --using-cache=no", FIXER,
+	  .fix = "{exec}php-cs-fixer fix --using-cache=no" },
 	{ "lint", "{exec}phpcs", "^\\.?phpcs\\.xml" },
 	{ "lint-file", "php -l {file}", .files = "*.php" },
 	{ "typecheck", "{exec}phpstan analyse --no-progress", "^phpstan(?:\\.dist)?\\.neon",

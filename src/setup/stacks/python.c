@@ -18,10 +18,10 @@
 #define TEST_SWEEPS "\\bpytest(?:\\s+-(?!-ignore)\\S+)*$"
 
 static const struct recipe recipes[] = {
-	{ "format", "{exec}ruff format --check .", RUFF, RUFF_FORMATS },
+	{ "format", "{exec}ruff format --check .", RUFF, RUFF_FORMATS, .fix = "{exec}ruff format ." },
 	{ "format-file", "{exec}ruff format --check --force-exclude {file}", RUFF, RUFF_FORMATS,
 	  .files = SOURCES },
-	{ "format", "{exec}black --check .", BLACK },
+	{ "format", "{exec}black --check .", BLACK, .fix = "{exec}black ." },
 	{ "format-file", "{exec}black --check {file}", BLACK, .files = SOURCES },
 	/* A project's settings may turn fixing on. */
 	{ "lint", "{exec}ruff check --no-fix .", RUFF },

@@ -6,7 +6,7 @@
 
 static const struct recipe recipes[] = {
 	{ "setup", "cargo fetch" },
-	{ "format", "cargo fmt --all --check", .program = "cargo-fmt" },
+	{ "format", "cargo fmt --all --check", .program = "cargo-fmt", .fix = "cargo fmt --all" },
 	{ "lint", "cargo clippy {exec}--all-targets -- -D warnings", .program = "cargo-clippy" },
 	{ "build", "cargo build {exec}--all-targets" },
 	{ "test-one", "cargo test {exec}NAME" },
