@@ -14,12 +14,13 @@ static const char hedged_sentence[] =
 	"|if (?:\\S++ ){0,6}(?:exists?|present|any|available|missing|has)|when present|optional(?:ly)?"
 	"|will|would|planned|future|todo|upstream|(?:other|another|their|that|separate|sibling|user's) (?:\\S++ )?(?:repo|project)\\w*"
 	"|(?<!this |the |our )(?<=\\w )repo(?:sitory)?(?! root)"
-	"|(?:git-?)?ignored|ex|exemples?|beispiel|ejemplo)\\b|\xE4\xBE\x8B|\xEC\x98\x88\xEC\x8B\x9C|\xEC\x98\x88:";
+	"|(?:git-?)?ignored|ex|exemples?|beispiel|ejemplo)\\b|` or `|\xE4\xBE\x8B|\xEC\x98\x88\xEC\x8B\x9C|\xEC\x98\x88:";
 
 /* A heading, or the sentence that ends in a colon before a list or a block. */
 static const char hedged_title[] =
 	"(?i)\\b(?:" EXAMPLE
-	"|templates?|outputs?|bad|wrong|incorrect|avoid|never|don't|do not|removed|planned|deprecated)\\b";
+	"|templates?|outputs?|bad|wrong|incorrect|avoid|never|don't|do not|removed|planned|deprecated"
+	"|create|creating|option(?:al)?|alternative)\\b";
 
 struct reader {
 	struct guides *guides;
@@ -79,6 +80,13 @@ static bool is_in_example(const struct reader *reader, cmark_node *block)
 static bool is_table_of_examples(struct guides *guides, cmark_node *table)
 {
 	return guides_match(guides, hedged_title, literal_of(cmark_node_first_child(table)));
+}
+
+/* A name alone above a block of code says where that code is to go. */
+static bool is_caption(struct guides *guides, cmark_node *block)
+{
+	return cmark_node_get_type(cmark_node_next(block)) == CMARK_NODE_CODE_BLOCK &&
+	       guides_match(guides, "\\A(?:[\\s:]|\xEF\xBC\x9A)*\\z", words_of(guides->arena, block));
 }
 
 static void end_sentence(struct reader *reader)
@@ -141,7 +149,7 @@ static void read_paragraph(struct reader *reader, cmark_node *block)
 	cmark_iter_free(iter);
 	end_sentence(reader);
 	if (first < reader->mentions.len &&
-	    (is_in_example(reader, block) ||
+	    (is_in_example(reader, block) || is_caption(reader->guides, block) ||
 	     (reader->in_table && is_table_of_examples(reader->guides, block))))
 		for (size_t i = first; i < reader->mentions.len; i++)
 			reader->mentions.items[i].hedged = true;

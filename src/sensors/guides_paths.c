@@ -1,6 +1,7 @@
 /* Whether a path that a guide names is there, and if not, whether that is a fault. */
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -213,6 +214,10 @@ void guides_check_link(struct guides *guides, const struct guide *guide, const s
 	if (!path || !path[0] || strchr(path, ':') ||
 	    (is_import && link->hedged && !str_ends(str_of(path), ".md")))
 		return;
+	/* Some packages, such as @scope/chart.js, are named like a file. */
+	if (is_import && guides_match(guides, "\\A[\\w-]+/[\\w-]+\\.js\\z", path) &&
+	    !file_is_dir(on_disk(guides, path_parent(arena, path))))
+		return;
 	/* From the root, or else a route of the project's web site. */
 	if (path[0] == '/' && (path[1] == '/' || !has_file_extension(path)))
 		return;
@@ -295,7 +300,7 @@ static const char *fix_for(struct guides *guides, const char *place)
 	size_t count = 0;
 	const struct strings *files = guides_files(guides);
 	vec_each(file, files)
-		if (same(path_name(*file), path_name(place)) && file_exists(on_disk(guides, *file))) {
+		if (!strcasecmp(path_name(*file), path_name(place)) && file_exists(on_disk(guides, *file))) {
 			namesake = *file;
 			count++;
 		}

@@ -71,6 +71,32 @@ test_case 'a healthy guide is quiet' '
 	exits 0 rein check guides
 '
 
+test_case 'a choice, a package, a caption, an option and a file to create need not exist' '
+	project
+	put AGENTS.md <<-"TEXT"
+		# Guide
+		Wire it up in `src/boot.ts` or `src/main.ts`. Draw with @acme/plot.js, as @src/plot.js does.
+
+		**`src/coupons.ts`**:
+		```ts
+		export {};
+		```
+
+		## Option B: containers
+		```sh
+		make image-push
+		```
+
+		## Step 3: Create the handler
+		`src/refunds.ts`:
+
+		## Options
+		They are listed in `docs/old/DESIGN.md`.
+	TEXT
+	finds AGENTS.md:{2,18}
+	says "move to '\''docs/design.md'\''"
+'
+
 test_case 'a bare name counts only if the project had such a file' '
 	project
 	touch_all NOTES.md legacy/tool.py
