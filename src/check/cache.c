@@ -98,9 +98,11 @@ struct cache *cache_recall(struct arena *arena, const struct repo *repo, const s
 		json_object *results = json_get(entry, "results");
 		for (size_t k = 0; k < json_length(results); k++) {
 			json_object *item = json_at(results, k);
+			bool passed =
+				json_get_bool(item, "passed"); /* else skipped: only passes are cached */
 			vec_push(arena, &check->results,
-				 { json_get_str(item, "name").ptr, json_get_string(item, "file"),
-				   json_get_bool(item, "passed") });
+				 { json_get_str(item, "name").ptr, json_get_string(item, "file"), passed,
+				   !passed });
 		}
 		check->cached = true;
 		check->outcome = CHECK_PASSED;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 
 #define MAX_DEPTH 64
+#define MAX_NAME 2000
 #define MAX_MESSAGE 300
 #define MAX_DETAIL (64 * KB)
 
@@ -61,7 +62,8 @@ static void open_case(struct reader *reader, const XML_Char **attributes)
 	const char *name = attribute(reader, attributes, "name"),
 		   *file = attribute(reader, attributes, "file");
 	const char *group = attribute(reader, attributes, "classname");
-	if (!group)
+	/* Node gives every test the class "test". */
+	if (!group || (same(group, "test") && suite->name))
 		group = suite->name;
 	if (!name)
 		name = group ? group : "unnamed test";
@@ -73,7 +75,7 @@ static void open_case(struct reader *reader, const XML_Char **attributes)
 	bool ran = !words_have(WORDS("notrun", "disabled", "skipped"),
 			       str_of(attribute(reader, attributes, "status")).ptr);
 	reader->current = (struct junit_case){
-		.name = text_line(reader->arena, str_of(name), MAX_MESSAGE),
+		.name = text_line(reader->arena, str_of(name), MAX_NAME),
 		.status = ran ? JUNIT_PASSED : JUNIT_SKIPPED,
 		.file = file ? file : suite->file,
 		.line = line > 0 && line <= INT_MAX ? (int)line : 0,

@@ -151,7 +151,7 @@ static void read_recorded(struct arena *arena, const struct repo *repo, const st
 	vec_each(path, &reports)
 		if (changed_at(*path) >= since && file_read(arena, *path, MAX_REPORT, &xml, NULL) &&
 		    junit_parse(arena, xml, &cases, NULL))
-			strings_add_new(arena, &results->covered, check->component->path);
+			vec_push(arena, &results->commands, check->command);
 	vec_each(test, &cases)
 		vec_push(arena, results, result_of(arena, repo, check, test));
 }

@@ -97,11 +97,11 @@ static void gather_tests(struct sensing *sensing)
 		/* A part of the suite cannot show that a scenario's test did not run. */
 		if (!check->results.len || check->stands_in_for)
 			continue;
-		strings_add_new(sensing->arena, &sensing->tests.covered, check->component->path);
+		vec_push(sensing->arena, &sensing->tests.commands, check->command);
 		vec_each(result, &check->results)
 			vec_push(sensing->arena, &sensing->tests, *result);
 	}
-	sensing->input.tests = sensing->tests.covered.len ? &sensing->tests : NULL;
+	sensing->input.tests = sensing->tests.commands.len ? &sensing->tests : NULL;
 }
 
 static bool list_files(struct sensing *sensing, struct error *err)

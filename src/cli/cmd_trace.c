@@ -90,7 +90,7 @@ static int run(struct call *call)
 
 	struct strings test_files = trace_test_files(arena, &config, &files);
 	struct test_results tests = results_recorded(arena, repo, &config, &test_files);
-	struct sensor_input input = { repo, &config, &files, .tests = tests.covered.len ? &tests : NULL };
+	struct sensor_input input = { repo, &config, &files, .tests = tests.commands.len ? &tests : NULL };
 	struct trace trace = trace_run(arena, &input);
 	excuse(arena, &baseline, &trace.result);
 	if (!trace.result.applies)

@@ -15,8 +15,7 @@ struct test_result {
 struct test_results {
 	struct test_result *items;
 	size_t len, cap;
-	struct strings
-		covered; /* folders of the components whose tests these are; none if there is no report */
+	VEC(const struct command *) commands; /* whose reports these are */
 };
 
 struct sensor_input {

@@ -9,13 +9,15 @@
 #include "spec/spec.h"
 
 static const struct {
-	const char *name, *lack;
+	const char *name, *lack, *remedy;
 } proofs[] = {
 	[PROOF_NONE] = { "untested", "has no test" },
-	[PROOF_NO_TEST] = { "detached", "has a tag that belongs to no test" },
-	[PROOF_NOT_RUN] = { "not-run", "has a test that did not run" },
-	[PROOF_SKIPPED] = { "skipped", "has a test that is skipped" },
-	[PROOF_FAILED] = { "failed", "has a test that failed" },
+	[PROOF_NO_TEST] = { "detached", "has a tag that belongs to no test",
+			    "once it is right above a test" },
+	[PROOF_NOT_RUN] = { "not-run", "has a test that did not run",
+			    "once a report names its test; if the name is computed, put the tag in it" },
+	[PROOF_SKIPPED] = { "skipped", "has a test that is skipped", "once its test runs and passes" },
+	[PROOF_FAILED] = { "failed", "has a test that failed", "once its test passes" },
 	[PROOF_TAGGED] = { "tagged" },
 	[PROOF_PASSED] = { "passed" },
 };
@@ -202,17 +204,16 @@ static void report_untested(struct tracer *tracer, const struct trace_scenario *
 	bool fails = change ? change->tasks && change->tasks_done == change->tasks
 			    : trace_coverage(&tracer->trace) < tracer->input->config->trace.min_coverage;
 	struct sensor_result *result = &tracer->trace.result;
-	vec_push(
-		arena, fails ? &result->findings : &result->warnings,
-		{ "trace-untested", scenario->file, scenario->line,
-		  str_format(arena, "the scenario '%s' %s", scenario->title, proofs[tag->proof].lack),
-		  tag->file
-			  ? str_format(arena, "'@scenario %s' at %s:%d counts once its test runs and passes.",
-				       scenario->id, tag->file, tag->line)
-			  : str_format(
-				    arena,
-				    "Put '@scenario %s' in the name of its test, or in a comment above it.",
-				    scenario->id) });
+	vec_push(arena, fails ? &result->findings : &result->warnings,
+		 { "trace-untested", scenario->file, scenario->line,
+		   str_format(arena, "the scenario '%s' %s", scenario->title, proofs[tag->proof].lack),
+		   tag->file
+			   ? str_format(arena, "'@scenario %s' at %s:%d counts %s.", scenario->id, tag->file,
+					tag->line, proofs[tag->proof].remedy)
+			   : str_format(
+				     arena,
+				     "Put '@scenario %s' in the name of its test, or in a comment above it.",
+				     scenario->id) });
 }
 
 static void judge_coverage(struct tracer *tracer)

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "sensors/tamper_scan.h"
 #include "sensors/trace.h"
+#include "sensors/trace_report.h"
 
 #define TAG "@scenario"
 #define MAX_TEST_FILE (16 * MB)
@@ -32,7 +33,7 @@ struct test_file {
 	struct scan_file file;
 	const struct source *source;
 	VEC(struct span) skipped;
-	const struct test_results *results; /* NULL if no report speaks for this file */
+	struct trace_report report;
 };
 
 struct strings trace_test_files(struct arena *arena, const struct config *config, const struct strings *paths)
@@ -103,94 +104,13 @@ static bool is_skipped(const struct test_file *file, const struct item *test)
 			    str_between(file->source->code, name, span_of(file, test).end));
 }
 
-/* Go's runner writes an underscore for a space. */
-static bool reads_as(const char *text, struct str name)
-{
-	for (size_t i = 0; i < name.len; i++)
-		if (text[i] != name.ptr[i] && (text[i] != '_' || name.ptr[i] != ' '))
-			return false;
-	return true;
-}
-
-/* How well a reported name fits a test's: 2 if it is its last part, 1 if its last words, else 0. */
-static int fit_of(const char *reported, struct str name, bool is_fragment)
-{
-	int best = 0;
-	for (const char *at = reported; name.len && (at = strchr(at, name.ptr[0])); at++) {
-		if (!reads_as(at, name))
-			continue;
-		const char *rest = at + name.len;
-		bool ends = !*rest || strchr("[(/", *rest) || str_starts(str_of(rest), " with data set") ||
-			    str_starts(str_of(rest), "::case");
-		bool after_space = at > reported && at[-1] == ' ';
-		if (ends && (at == reported || strchr(".:/#", at[-1]) ||
-			     (after_space && at - 1 > reported && strchr(":>", at[-2]))))
-			return 2;
-		best |= is_fragment || (ends && after_space);
-	}
-	return best;
-}
-
-/* Tests in two files often share a name, so where a report tells them apart it must agree. */
-static bool may_be_from(const struct test_result *result, const char *path)
-{
-	struct str stem = str_of(path_name(path)), name = str_of(result->name);
-	if (result->file && path_extension(result->file)[0])
-		return same(path_name(result->file), stem.ptr) &&
-		       (same(result->file, path) || !strchr(result->file, '/') ||
-			str_ends(str_of(path), result->file));
-	stem.len -= strlen(path_extension(path));
-	bool names_file = str_among(str_of(path_extension(path)), ".py .java") ||
-			  str_contains(name, ".test.") || str_contains(name, ".spec.");
-	return !names_file || memmem(name.ptr, name.len, stem.ptr, stem.len);
-}
-
-/* The cases of one test prove it if one passed and none failed. */
-static enum proof proof_of_name(const struct test_file *file, struct str name, bool is_fragment)
-{
-	enum proof proofs[3] = { 0 };
-	vec_each(result, file->results) {
-		int fit = fit_of(result->name, name, is_fragment);
-		if (!fit || !may_be_from(result, file->source->path) || proofs[fit] == PROOF_FAILED)
-			continue;
-		if (!result->skipped)
-			proofs[fit] = result->passed ? PROOF_PASSED : PROOF_FAILED;
-		else if (!proofs[fit])
-			proofs[fit] = PROOF_SKIPPED;
-	}
-	return proofs[2] ? proofs[2] : proofs[1] ? proofs[1] : PROOF_NOT_RUN;
-}
-
-/* Of a title that a runner fills in, only the longest fixed piece can be looked for. */
-static struct str fixed_piece(struct scan *scan, struct str name)
-{
-	struct regex *hole = patterns_get(&scan->patterns,
-					  "%[a-z#]|[$#]\\{[^}]*\\}|\\$[\\w.]+|\\{\\w*\\}|\\\\|\\s\\s+|\\z");
-	struct str longest = { 0 };
-	size_t start = 0;
-	for (struct regex_match match = { 0 }; name.len && regex_next(hole, name, &match);
-	     start = match.next) {
-		struct str piece =
-			str_trim(str_between(name, start, (size_t)(match.groups[0].ptr - name.ptr)));
-		longest = piece.len > longest.len ? piece : longest;
-	}
-	return longest;
-}
-
 static enum proof proof_of_test(const struct test_file *file, const struct item *test)
 {
 	if (is_skipped(file, test))
 		return PROOF_SKIPPED;
-	if (!file->results)
+	if (!file->report.results)
 		return PROOF_TAGGED;
-	struct str piece = fixed_piece(file->scan, test->name);
-	enum proof proof = proof_of_name(file, piece, piece.len < test->name.len);
-	struct regex_match shown = { 0 };
-	if (proof == PROOF_NOT_RUN &&
-	    regex_next(patterns_get(&file->scan->patterns, "DisplayName\\s*[(=]\\s*\"([^\"]+)"), test->span,
-		       &shown))
-		return proof_of_name(file, fixed_piece(file->scan, shown.groups[1]), true);
-	return proof;
+	return trace_report_test(&file->report, test);
 }
 
 /* A tag in a test that the dialect cannot see can still be found in the reported names. */
@@ -198,14 +118,14 @@ static enum proof proof_without_test(const struct test_file *file, size_t place,
 {
 	if (is_skipped_at(file, place))
 		return PROOF_SKIPPED;
-	if (!file->results)
+	if (!file->report.results)
 		return PROOF_TAGGED;
-	enum proof proof = proof_of_name(file, tag, true);
+	enum proof proof = trace_report_name(&file->report, tag, true);
 	struct regex_match title = { 0 };
 	struct str line = str_between(file->source->bare, place, line_end(file->source->bare, place));
 	if (proof == PROOF_NOT_RUN &&
 	    regex_next(patterns_get(&file->scan->patterns, "(['\"`])(.+?)\\1"), line, &title))
-		return proof_of_name(file, title.groups[2], false);
+		return trace_report_name(&file->report, title.groups[2], false);
 	return proof;
 }
 
@@ -237,16 +157,8 @@ static enum proof proof_of_tag(const struct test_file *file, struct str tag)
 	return best;
 }
 
-static const struct test_results *results_for(const struct sensor_input *input, const char *path)
-{
-	vec_each(component, &input->config->components)
-		if (input->tests && strings_have(&input->tests->covered, component->path) &&
-		    config_owns(input->config, component, path))
-			return input->tests;
-	return NULL;
-}
-
-static void read_file(struct test_file *file, const char *path, struct str bytes, struct trace_tags *tags)
+static void read_file(struct test_file *file, const struct test_results *results, const char *path,
+		      struct str bytes, struct trace_tags *tags)
 {
 	struct scan *scan = file->scan;
 	file->file = (struct scan_file){ path, .sources[AFTER] = source_read(&scan->patterns, path, bytes) };
@@ -255,14 +167,17 @@ static void read_file(struct test_file *file, const char *path, struct str bytes
 	if (declaration)
 		scan_find_tests(scan, &file->file, AFTER, declaration);
 	find_skips(file);
+	file->report = trace_report_for(scan, &file->file, results);
 	struct regex *pattern = patterns_get(&scan->patterns, "(?<!\\w)" TAG "[ \\t]+");
 	for (struct regex_match match = { 0 }; regex_next(pattern, source->text, &match);) {
 		struct str id = trace_tag_head(str_drop(source->text, match.next));
 		struct str whole = { match.groups[0].ptr, match.groups[0].len + id.len };
-		if (str_contains(id, "/"))
-			vec_push(scan->arena, tags,
-				 { str_dup(scan->arena, id), path, source_line(source, id),
-				   proof_of_tag(file, whole) });
+		if (!str_contains(id, "/"))
+			continue;
+		enum proof proof = proof_of_tag(file, whole);
+		vec_push(scan->arena, tags,
+			 { str_dup(scan->arena, id), path, source_line(source, id),
+			   proof == PROOF_NOT_RUN ? file->report.if_absent : proof });
 	}
 }
 
@@ -278,8 +193,7 @@ struct trace_tags trace_read_tags(struct arena *arena, const struct sensor_input
 		struct error err;
 		if (file_read(&scratch, place, MAX_TEST_FILE, &bytes, &err)) {
 			if (str_contains(bytes, TAG))
-				read_file(&(struct test_file){ &scan, .results = results_for(input, *path) },
-					  *path, bytes, &tags);
+				read_file(&(struct test_file){ &scan }, input->tests, *path, bytes, &tags);
 		} else if (dialect_of(*path) && file_is_regular(place)) {
 			*gap = str_dup(arena, str_of(err.message));
 		}

@@ -102,6 +102,49 @@ test_case 'with a report, only a test that ran and passed counts' '
 	statuses_are "tagged tagged tagged tagged tagged tagged"
 '
 
+test_case 'a result goes to the test that it fits best, by file, suite and name' '
+	specified a b c d e f g h
+	local long
+	long=$(seq -s " " 150)
+	put test_a.py "# @scenario cart/a" "def test_it(): pass" "class TestAdd:" "    # @scenario cart/b" "    def test_it(self): pass" \
+		"class Uncollected:" "    # @scenario cart/c" "    def test_it(self): pass"
+	put a.test.js "describe(\"adding\", () => {" "  // @scenario cart/d" "  it(\"works\", () => {})" "})" \
+		"describe(\"removing\", () => {" "  // @scenario cart/e" "  it(\"works\", () => {})" "})" \
+		"// @scenario cart/f" "it(\"pays by card\", () => {})" "// @scenario cart/g" "it(\"by card\", () => {})" \
+		"// @scenario cart/h" "it(\"$long\", () => {})"
+	put out.xml "<testsuites>" "<testcase classname=\"test_a\" name=\"test_it\"/>" \
+		"<testcase classname=\"test_a.TestAdd\" name=\"test_it\"><skipped/></testcase>" \
+		"<testcase classname=\"test_a_more\" name=\"test_it\"><failure/></testcase>" \
+		"<testsuite name=\"adding\"><testcase classname=\"test\" name=\"works\"/></testsuite>" \
+		"<testsuite name=\"removing\"><testcase classname=\"test\" name=\"works\"><failure/></testcase></testsuite>" \
+		"<testcase classname=\"test\" name=\"pays by card\"/>" "<testcase classname=\"test\" name=\"$long\"/>" "</testsuites>"
+	statuses_are "passed skipped not-run passed failed passed not-run passed"
+'
+
+test_case 'the tests of a later stage count by their tags until it runs them' '
+	specified a b c
+	echo "      e2e: { run: cp $SCRATCH/report.xml e2e.xml, junit: e2e.xml, stages: [ci] }" >>.harness/config.yaml
+	echo e2e.xml >>.gitignore
+	put a.test.js "it(\"one @scenario cart/a\", () => {})" "it(\"two\", () => {})" "it(\"three @scenario cart/b\", () => {})"
+	put e2e/b.spec.js "test(\"@scenario cart/c\", () => {})"
+	reported "<testcase name=\"one @scenario cart/a\"/>" "<testcase name=\"two\"/>"
+	exits 1 rein check test trace --json
+	json_is "[.findings[].line]" "[14]"
+	statuses_are "passed not-run tagged"
+	exits 1 rein check test e2e trace --json
+	json_is "[.findings[].line]" "[14,18]"
+'
+
+test_case 'a skipped test is still skipped when the run comes from the cache' '
+	specified a
+	put test_a.py "# @scenario cart/a" "def test_a(): pass"
+	reported "<testcase name=\"test_a\"><skipped/></testcase>" "<testcase name=\"test_b\"/>"
+	exits 1 rein check test trace
+	exits 1 rein check test trace --json
+	json_is ".checks[0].cached" true
+	says "has a test that is skipped"
+'
+
 test_case 'the scenario of a change is a warning until its tasks are done' '
 	specified Pay
 	put a.test.js "it(\"@scenario cart/pay\", () => {})"
