@@ -71,6 +71,9 @@ static void add_facts(struct buf *out, const struct flow *flow)
 	const struct framing *framing = &flow->framing;
 	if (framing->track)
 		add_fact(out, "Track", framing->track);
+	if (framing->has_design)
+		add_fact(out, "Design",
+			 run->challenged ? "challenged by the architect" : "not challenged by the architect");
 	add_fact(out, framing->has_features ? "Features" : "Tasks",
 		 str_format(arena, "%zu of %zu done", framing_count_done(framing, &run->done),
 			    framing->items.len));
@@ -169,6 +172,19 @@ bool report_is_all_that_changed(const struct flow *flow)
 	return changes_only_report(flow, flow->run.head);
 }
 
+/* They are sealed before they are written, so the file never says what the record does not. */
+static struct outcome take_counters(struct flow *flow)
+{
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	const char *forgery = counters_forgery(arena, run, &flow->framing);
+	if (forgery)
+		strings_add_new(arena, &run->forgeries, forgery);
+	run->counters = counters_of(arena, run);
+	run->pending = RUN_REPORT_FILE;
+	return flow_save(flow, "report-begun", APPROVE, strings_join(arena, &run->counters, ", "));
+}
+
 static struct outcome write_report(struct flow *flow)
 {
 	struct buf text = titled(flow);
@@ -191,13 +207,8 @@ struct outcome report_commit(struct flow *flow)
 				  "Commit that, or move it away, and run it again.",
 				  "%s holds work that rein has not judged", flow->repo->root);
 	struct outcome outcome = flow_refresh(flow);
-	const char *forgery = counters_forgery(arena, run, &flow->framing);
-	if (forgery)
-		strings_add_new(arena, &run->forgeries, forgery);
-	run->counters = counters_of(arena, run);
-	run->pending = RUN_REPORT_FILE;
-	if (outcome_ok(&outcome))
-		outcome = flow_save(flow, "report-begun", APPROVE, strings_join(arena, &run->counters, ", "));
+	if (outcome_ok(&outcome) && !run->pending)
+		outcome = take_counters(flow);
 	if (outcome_ok(&outcome))
 		outcome = write_report(flow);
 	if (!outcome_ok(&outcome))

@@ -95,9 +95,13 @@ static struct outcome take_merge(struct flow *flow, const char *merge, const cha
 	struct run *run = &flow->run;
 	const char *before = run->head, *verified = run->verified;
 	run->head = merge;
-	if (!by_hand)
+	if (by_hand) {
+		run->reported = NULL;
+	} else {
 		report_carry_measures(run, before);
-	run->verified = verified;
+		run->verified = verified;
+		run->merged = merge;
+	}
 	if (is_ancestor(flow, run->base, tip))
 		run->base = tip;
 	struct outcome outcome =

@@ -178,12 +178,13 @@ bool confidence_has_report(struct arena *arena, const struct run *run)
 	       (confidence_has_fresh_review(run) || counters_are_current(arena, run));
 }
 
+/* Shipping verifies its own merge before it goes on. */
 static void judge_measures(struct judgement *j)
 {
 	const struct run *run = j->run;
 	if (run->red)
 		exclude(j, CLEARANCE_NOBODY, "red-checks", go_on(j), "the checks fail")->mendable = true;
-	else if (!same(run->verified, run->head))
+	else if (!same(run->verified, run->head) && !same(run->merged, run->head))
 		exclude(j, CLEARANCE_YES, "not-verified", go_on(j),
 			"the checks have not run on the last commit");
 	if (!j->input->for_report && !confidence_has_report(j->arena, run))

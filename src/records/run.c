@@ -59,6 +59,7 @@ static const struct stored_field run_fields[] = {
 	OF_RUN(reported),
 	OF_RUN(counters),
 	OF_RUN(pending),
+	OF_RUN(merged),
 	OF_RUN(archived),
 	OF_RUN(pushed),
 	OF_RUN(commented),

@@ -98,6 +98,7 @@ struct run {
 	const char *pending; /* while a commit is made: RUN_REPORT_FILE, or the folder in the archive */
 
 	/* Shipping. */
+	const char *merged; /* the commit with which git by itself last brought in the base branch */
 	const char *archived; /* the commit that archives the change */
 	const char *pushed, *commented; /* the commit for which each was done */
 	int64_t pushed_rounds; /* `rounds` at that push; a later one is the pull request's fresh review */
