@@ -14,6 +14,7 @@ extern const struct cli_command command_baseline;
 extern const struct cli_command command_triage;
 extern const struct cli_command command_change;
 extern const struct cli_command command_worktree;
+extern const struct cli_command command_review;
 extern const struct cli_command command_confidence;
 extern const struct cli_command command_ship;
 extern const struct cli_command command_hook;
@@ -46,6 +47,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_undo,
 	&command_halt,
 	&command_log,
+	&command_review,
 	&command_confidence,
 	&command_ship,
 	NULL,

@@ -1,5 +1,4 @@
 #include "base/hash.h"
-#include "core/git.h"
 #include "flow/review_inside.h"
 #include "flow/steps.h"
 
@@ -68,27 +67,12 @@ struct outcome review_ask(struct review *review)
 	return outcome;
 }
 
-/* Once shipping has brought the base branch in, what came with it is not the run's work. */
-static const char *start_of(struct arena *arena, const char *root, const struct run *run)
-{
-	const char *start = run->base;
-	for (const char *const *refs = WORDS("refs/heads", "refs/remotes/origin"); run->base_branch && *refs;
-	     refs++) {
-		const char *branch = str_format(arena, "%s/%s", *refs, run->base_branch);
-		const char *fork = git_line(arena, root, WORDS("merge-base", run->head, branch));
-		if (fork && !same(fork, start) && !same(fork, run->head) &&
-		    git_line(arena, root, WORDS("merge-base", "--is-ancestor", start, fork)))
-			start = fork;
-	}
-	return start;
-}
-
 void review_aim_at_run(struct review *review, const struct run *run)
 {
 	review->run = run;
 	review->folder = run->folder;
 	review->commit = review->tree = run->head;
-	review->base = start_of(review->arena, review->root, run);
+	review->base = run->base;
 }
 
 struct outcome review_round(struct flow *flow)

@@ -162,7 +162,7 @@ static struct strings spellings(const struct review *review, const char *written
 			    str_dup(arena, str_take(rest, rest.len - strlen(REVIEW_COPY_SUFFIX))));
 	if (str_cut(str_of(path), ":", &before, NULL))
 		strings_add(arena, &paths, str_dup(arena, before));
-	const char *tail = str_format(arena, "/%s", path);
+	const char *tail = str_format(arena, "/%.*s", STR_ARG(before));
 	vec_each(file, &review->files)
 		if (same(file->old_path, path) || str_ends(str_of(file->path), tail))
 			strings_add_new(arena, &paths, file->path);

@@ -1,0 +1,189 @@
+#include "flow/review_pull.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "core/git.h"
+#include "flow/gh.h"
+#include "flow/markdown.h"
+#include "flow/review_inside.h"
+
+#define COPIES "rein-pull-request"
+#define COMMIT_LEN 40
+
+static const struct str no_input;
+
+static void count_checks(struct arena *arena, json_object *rollup, struct pull *pull)
+{
+	for (size_t i = 0; i < json_length(rollup); i++) {
+		/* A check run has a name and a conclusion, and a commit status a context and a state. */
+		json_object *check = json_at(rollup, i);
+		bool is_run = json_get_str(check, "name").len;
+		struct str state = json_get_str(check, is_run ? "conclusion" : "state");
+		if (str_is(state, "SUCCESS"))
+			pull->passed++;
+		else if (!state.len || str_among(state, "PENDING EXPECTED"))
+			pull->pending++;
+		else if (str_among(state, "FAILURE ERROR TIMED_OUT STARTUP_FAILURE"))
+			strings_add_new(
+				arena, &pull->failed,
+				text_line(arena, json_get_str(check, is_run ? "name" : "context"), 100));
+	}
+}
+
+struct outcome pull_view(const struct review *review, const char *number, struct pull *pull)
+{
+	struct arena *arena = review->arena;
+	struct error err;
+	const char *fields = number ? "--json=url,headRefOid,baseRefName,title,body,statusCheckRollup"
+				    : "--json=url,headRefOid,baseRefName";
+	json_object *view = gh_json(arena, review->root, WORDS("pr", "view", fields, number), &err);
+	if (!view)
+		return outcome_of(arena, ABSTAIN, "gh",
+				  err.code == ENOENT ? "Install GitHub's CLI, gh."
+				  : number	     ? "Check the number, and 'gh auth status'."
+					   : "Open a pull request for this branch, or name one with --pr N.",
+				  "%s", err.message);
+	*pull = (struct pull){ json_get_string(view, "url"), json_get_string(view, "headRefOid"),
+			       json_get_string(view, "baseRefName"),
+			       str_format(arena, "%.*s\n\n%.*s", STR_ARG(json_get_str(view, "title")),
+					  STR_ARG(json_get_str(view, "body"))) };
+	if (!pull->url || !pull->base_branch || !pull->head || strlen(pull->head) != COMMIT_LEN ||
+	    strspn(pull->head, "0123456789abcdef") != COMMIT_LEN)
+		return outcome_of(arena, ABSTAIN, "gh", "Update gh.",
+				  "gh did not give the pull request's URL, commit and base");
+	count_checks(arena, json_get(view, "statusCheckRollup"), pull);
+	return (struct outcome){ 0 };
+}
+
+/* In a fork, the pull request lives in another remote than origin. */
+static const char *remote_of(const struct review *review, const struct pull *pull)
+{
+	struct arena *arena = review->arena;
+	struct str project, remotes = { 0 }, line, name, url;
+	str_cut(str_of(pull->url), "://", NULL, &project);
+	str_cut(project, "/", NULL, &project);
+	project = str_of(path_parent(arena, path_parent(arena, str_dup(arena, project))));
+	git_run(arena, review->root, WORDS("remote", "-v"), &remotes, NULL);
+	while (str_next_line(&remotes, &line)) {
+		if (!str_cut(line, "\t", &name, &url) || !str_cut(url, " (fetch)", &url, NULL))
+			continue;
+		url.len -= str_ends(url, ".git") ? strlen(".git") : 0;
+		if (url.len > project.len && str_ends(url, project.ptr) &&
+		    strchr(":/", url.ptr[url.len - project.len - 1]))
+			return str_dup(arena, name);
+	}
+	return "origin";
+}
+
+static bool fetch(const struct review *review, const char *remote, const char *refspec, struct error *err)
+{
+	return review_git(review, NULL,
+			  WORDS("-c", "credential.helper=!gh auth git-credential", "fetch", "--quiet",
+				"--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", remote,
+				refspec),
+			  no_input, NULL, err);
+}
+
+static bool has_commit(const struct review *review, const char *name)
+{
+	return git_line(review->arena, review->root,
+			WORDS("cat-file", "-e", str_format(review->arena, "%s^{commit}", name)));
+}
+
+struct outcome pull_fetch(struct review *review, const char *number, const struct pull *pull,
+			  const char **target)
+{
+	struct arena *arena = review->arena;
+	const char *remote = remote_of(review, pull);
+	struct error err;
+	*target = str_format(arena, "refs/remotes/%s/%s", remote, pull->base_branch);
+	bool fetched = fetch(review, remote,
+			     str_format(arena, "+refs/heads/%s:%s", pull->base_branch, *target), &err);
+	if (!fetched && has_commit(review, *target))
+		strings_add(arena, &review->notes,
+			    str_format(arena, "%s could not be fetched, so its last known commit is the base",
+				       pull->base_branch));
+	if (!has_commit(review, *target) ||
+	    (!has_commit(review, pull->head) &&
+	     !fetch(review, remote, str_format(arena, "refs/pull/%s/head", number), &err)))
+		return outcome_of(
+			arena, ABSTAIN, "git",
+			str_format(arena, "See that 'git fetch %s' works.", text_shell_quote(arena, remote)),
+			"cannot fetch the pull request: %s", err.message);
+	if (!has_commit(review, pull->head))
+		return outcome_of(arena, ABSTAIN, "git", "Run it again.",
+				  "the pull request has moved on from %.12s", pull->head);
+	return (struct outcome){ 0 };
+}
+
+/* A linked worktree would not do: Codex takes its hooks from the main one, which may be the stranger's. */
+static bool check_out(const struct review *review, const struct repo *home, const char *commit,
+		      const char *dir, struct error *err)
+{
+	struct arena *arena = review->arena;
+	const char *git_dir = path_join(arena, dir, ".git");
+	struct str shallow;
+	if (!review_git(review, NULL, WORDS("init", "--quiet", "--template=", dir), no_input, NULL, err) ||
+	    !file_store(path_join(arena, git_dir, "objects/info/alternates"),
+			str_of(str_format(arena, "%s/objects\n", home->common_dir)), err) ||
+	    !file_store(path_join(arena, git_dir, "HEAD"), str_of(str_format(arena, "%s\n", commit)), err) ||
+	    !file_store(path_join(arena, git_dir, "info/exclude"), str_of("/" COPIES "/\n"), err) ||
+	    (file_read(arena, path_join(arena, home->common_dir, "shallow"), MB, &shallow, NULL) &&
+	     !file_store(path_join(arena, git_dir, "shallow"), shallow, err)) ||
+	    !dir_make(home->state_dir, err))
+		return false;
+	if (symlink(home->state_dir, path_join(arena, git_dir, path_name(home->state_dir))) != 0)
+		return error_errno(err, "cannot link rein's state into %s", git_dir);
+	return review_git(review, path_join(arena, git_dir, "index"),
+			  WORDS("--work-tree", dir, "read-tree", "--reset", "-u", "--no-sparse-checkout",
+				"--no-recurse-submodules", commit),
+			  no_input, NULL, err);
+}
+
+/* A tree can be made by hand, with names that git would refuse to check out. */
+static bool is_plain_path(const char *path)
+{
+	for (struct str rest = str_of(path), name; str_next(&rest, '/', &name);)
+		if (!name.len || str_among(name, ". .. .git"))
+			return false;
+	return true;
+}
+
+const struct repo *pull_make_desk(struct review *review, const struct repo *home, const char *trusted,
+				  const char *dir, struct error *err)
+{
+	struct arena *arena = review->arena;
+	if (!check_out(review, home, trusted, dir, err))
+		return NULL;
+	/* Under another name and without its mode, a file is no agent's setting, no link and no program. */
+	review->copies = COPIES;
+	vec_each(file, &review->files) {
+		struct str text;
+		if (!file->left_out && is_plain_path(file->path) &&
+		    review_read(review, review->tree, file->path, &text) &&
+		    !file_store(str_format(arena, "%s/" COPIES "/%s" REVIEW_COPY_SUFFIX, dir, file->path),
+				text, err))
+			return NULL;
+	}
+	struct repo *desk = arena_new(arena, struct repo);
+	const char *git_dir = path_join(arena, dir, ".git");
+	*desk = (struct repo){ dir, git_dir, git_dir, home->state_dir, review->asker->config->file };
+	return desk;
+}
+
+bool pull_comment(const struct review *review, const struct pull *pull, const char *checks, struct error *err)
+{
+	struct arena *arena = review->arena;
+	struct buf body = { .arena = arena };
+	buf_printf(&body, "## rein review: %s\n\nCommit %s: %s. %s\n\n",
+		   verdict_name(review_verdict(&review->remarks)), pull->head,
+		   review_counts(arena, &review->remarks), checks);
+	markdown_add_list(&body, "Notes", &review->notes);
+	markdown_add_remarks(&body, &review->remarks);
+	buf_puts(&body, "Models wrote the findings. Code checked their quotes and gave the verdict.\n");
+	return gh_comment_once(arena, review->root, pull->url, str_format(arena, "review-%s", pull->head),
+			       buf_cstr(&body), err);
+}

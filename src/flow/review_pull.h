@@ -1,0 +1,32 @@
+/* A pull request may be a stranger's. It is fetched and read; it is never checked out, and none of it runs.
+ */
+#ifndef REIN_FLOW_REVIEW_PULL_H
+#define REIN_FLOW_REVIEW_PULL_H
+
+#include "flow/review.h"
+
+struct pull {
+	const char *url, *head, *base_branch, *description;
+	struct strings failed; /* the names of its checks that did */
+	size_t passed, pending;
+};
+
+/* A NULL `number` stands for the pull request of the current branch. */
+struct outcome pull_view(const struct review *review, const char *number, struct pull *pull);
+
+/* Fetches its commits, and sets `*target` to the ref of the branch that it is to be merged into. */
+struct outcome pull_fetch(struct review *review, const char *number, const struct pull *pull,
+			  const char **target);
+
+/*
+ * Fills the empty folder `dir` with a repository in which reviewers can run: `trusted` checked out, and the
+ * review's changed files as plain text. It shares the state of `home`. NULL on an error.
+ */
+const struct repo *pull_make_desk(struct review *review, const struct repo *home, const char *trusted,
+				  const char *dir, struct error *err);
+
+/* Posts the review, unless one of this commit is there. `checks` says in a sentence what they gave. */
+bool pull_comment(const struct review *review, const struct pull *pull, const char *checks,
+		  struct error *err);
+
+#endif
