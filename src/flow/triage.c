@@ -1,5 +1,7 @@
 #include "flow/triage.h"
 
+#include <assert.h>
+
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/kit.h"
@@ -276,6 +278,7 @@ static struct outcome size_up(struct sizing *sizing)
 
 	bool is_overruled = request->track && !request->by_agent;
 	const struct track *track = result->track = is_overruled ? request->track : heaviest(sizing);
+	assert(track);
 	result->actor = is_overruled ? ACTOR_PERSON : ACTOR_CODE;
 	if (result->was_open)
 		return reopen_change(sizing);

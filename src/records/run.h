@@ -50,7 +50,7 @@ struct remarks {
 };
 
 /* Each text is NULL until it is known. A commit is a full hash. */
-struct run {
+struct run { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of the steps */
 	const char *change;
 	const char *id; /* tells this run from an earlier one of the same name */
 	const char *folder; /* the change's, from the root; it moves when the change is archived */
