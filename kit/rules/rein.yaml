@@ -81,12 +81,16 @@ rules:
   - id: rein-reconfigure
     tier: WRITE_DANGEROUS
     match: |
-      rein init
+      rein init|update|migrate !--dry-run
       rein detect --write
     why: This rewrites the harness's own config and hooks.
     fix: Show the user what would be detected, and let them apply it
     safe: rein detect
     stops: |
       rein init
+      rein update --yes
+      rein migrate --yes
       rein detect --write
-    passes: rein detect --json
+    passes: |
+      rein detect --json
+      rein update --dry-run

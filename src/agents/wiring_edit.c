@@ -155,10 +155,9 @@ static bool find_own(const struct edit *edit, const struct wired_event *event,
 	return false;
 }
 
-/* `blanks` comes from a committed file, so it is believed only if it is white space. */
-static const char *blank_at(const struct edit *edit, const char *place)
+const char *wiring_blank(json_object *blanks, const char *place)
 {
-	const char *blank = place ? json_get_string(edit->blanks, place) : NULL;
+	const char *blank = place ? json_get_string(blanks, place) : NULL;
 	return blank && !blank[strspn(blank, " \t\r\n")] ? blank : NULL;
 }
 
@@ -167,9 +166,9 @@ static void remove_handler(struct edit *edit, const char *event, const struct js
 {
 	const char *const places[PATH_LENGTH] = { PLACE_ROOT, PLACE_HOOKS, event };
 	size_t parent = path[4]->children.len == 1 ? 2 : 4;
-	while (parent > 0 && path[parent]->children.len == 1 && !blank_at(edit, places[parent]))
+	while (parent > 0 && path[parent]->children.len == 1 && !wiring_blank(edit->blanks, places[parent]))
 		parent--;
-	const char *blank = blank_at(edit, places[parent]);
+	const char *blank = wiring_blank(edit->blanks, places[parent]);
 	update(edit,
 	       json_remove(edit->arena, edit->text, path[parent], path[parent + 1], blank ? blank : ""));
 }

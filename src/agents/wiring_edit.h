@@ -19,6 +19,10 @@ bool wiring_add(struct arena *arena, const struct agent *agent, long stop_budget
 bool wiring_remove(struct arena *arena, const struct agent *agent, struct str *text, json_object *blanks,
 		   struct error *err);
 
+/* What `blanks` notes for a place, or NULL. It comes from a committed file, so only white space is believed.
+ */
+const char *wiring_blank(json_object *blanks, const char *place);
+
 /* The "hooks" member as text, for a person to merge by hand. */
 const char *wiring_snippet(struct arena *arena, const struct agent *agent, long stop_budget);
 

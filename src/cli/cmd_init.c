@@ -11,6 +11,7 @@
 #include "setup/install.h"
 #include "setup/manifest.h"
 #include "setup/pre_commit.h"
+#include "setup/workflow.h"
 
 #define MAX_LIMIT 86400
 
@@ -41,6 +42,10 @@ static int read_options(struct init *init)
 	if (cli_flag(call, "no-run") && (cli_flag(call, "setup") || cli_flag(call, "retry")))
 		return cli_usage_error("--no-run cannot be combined with --setup or --retry");
 	init->request.pre_commit = cli_flag(call, "pre-commit");
+	init->request.workflow = cli_flag(call, "workflow");
+	init->request.owner = cli_value(call, "owner");
+	if (init->request.owner && !workflow_is_owner(call->arena, init->request.owner))
+		return cli_usage_error("--owner takes @user, @org/team or an e-mail address");
 	if (!cli_flag(call, "agent"))
 		init->request.agents = install_find_agents(call->arena, init->repo);
 	return agent_option_read(call, &init->request.agents);
@@ -153,11 +158,8 @@ static int run(struct call *call)
 	struct error err;
 	if (!make_plan(&init, &plan, &err))
 		return cli_usage_error("%s", err.message);
-	if (!plan.steps.len && !will_try(&init)) {
-		plan_show_remarks(call, &plan);
-		plan_say(call, "Nothing to change.\n");
-		return plan_finish(call, &plan, plan_report(&plan, false));
-	}
+	if (!plan.steps.len && !will_try(&init))
+		return plan_finish_idle(call, &plan, "Nothing to change.");
 
 	if (init.request.write_config)
 		show_project(&init);
@@ -175,6 +177,9 @@ static int run(struct call *call)
 
 static const struct option options[] = {
 	{ "agent", "LIST", "the agents to wire, with commas between them, or none; by default those found" },
+	{ "workflow", NULL,
+	  "also install the skills, agents and rules, an allow-list, CODEOWNERS and Dependabot" },
+	{ "owner", "OWNER", "who owns the harness in CODEOWNERS; by default git's user.email" },
 	{ "ci", "SERVICE", "write a CI job, for github or gitlab" },
 	{ "pre-commit", NULL, "run the fast checks before each git commit" },
 	{ "no-pre-commit", NULL, "do not offer that" },

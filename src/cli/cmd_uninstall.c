@@ -10,11 +10,8 @@ static int run(struct call *call)
 	struct plan shown = { call->arena, repo }, plan = shown;
 	if (!uninstall_plan(&shown, &err))
 		return cli_usage_error("%s", err.message);
-	if (!shown.steps.len) {
-		plan_show_remarks(call, &shown);
-		plan_say(call, "Nothing to take out.\n");
-		return plan_finish(call, &shown, plan_report(&shown, false));
-	}
+	if (!shown.steps.len)
+		return plan_finish_idle(call, &shown, "Nothing to take out.");
 
 	plan_say(call, "Plan for %s:\n", repo->root);
 	plan_show_steps(call, &shown);
@@ -23,11 +20,9 @@ static int run(struct call *call)
 		return status;
 	/* Planned anew, since files may have been edited while the question stood. */
 	plan_lock(repo);
-	if (!uninstall_plan(&plan, &err) || !plan_apply(&plan, &err))
+	if (!uninstall_plan(&plan, &err))
 		return cli_usage_error("%s", err.message);
-	plan_show_remarks(call, &plan);
-	plan_say(call, plan.left.len ? "Done, but for what is named above.\n" : "Done.\n");
-	return plan_finish(call, &plan, plan_report(&plan, true));
+	return plan_carry_out(call, &plan);
 }
 
 const struct cli_command command_uninstall = {

@@ -4,6 +4,8 @@
 extern const struct cli_command command_init;
 extern const struct cli_command command_detect;
 extern const struct cli_command command_doctor;
+extern const struct cli_command command_update;
+extern const struct cli_command command_migrate;
 extern const struct cli_command command_uninstall;
 extern const struct cli_command command_schema;
 extern const struct cli_command command_check;
@@ -29,6 +31,8 @@ const struct cli_command *const cli_commands[] = {
 	&command_init,
 	&command_detect,
 	&command_doctor,
+	&command_update,
+	&command_migrate,
 	&command_uninstall,
 	&command_schema,
 	/* Check */

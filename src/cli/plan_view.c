@@ -15,12 +15,31 @@ void plan_say(const struct call *call, const char *format, ...)
 	va_end(args);
 }
 
+/* How many steps are shown as one with `step`; 0 if an earlier one stands for it. */
+static size_t count_group(const struct plan *plan, const struct step *step)
+{
+	size_t count = 0;
+	vec_each(other, &plan->steps) {
+		if (other != step && (!step->group || !same(other->group, step->group)))
+			continue;
+		if (other < step)
+			return 0;
+		count++;
+	}
+	return count;
+}
+
 void plan_show_steps(const struct call *call, const struct plan *plan)
 {
-	vec_each(step, &plan->steps)
-		if (step->purpose)
+	vec_each(step, &plan->steps) {
+		size_t count = step->purpose ? count_group(plan, step) : 0;
+		if (count > 1)
+			plan_say(call, "  %s  %-27s %s, in %zu files\n", plan_action_name(step->action),
+				 str_format(call->arena, "%s/rein-*", step->group), step->purpose, count);
+		else if (count)
 			plan_say(call, "  %s  %-27s %s\n", plan_action_name(step->action),
 				 text_line(call->arena, str_of(step->path), 1000), step->purpose);
+	}
 }
 
 void plan_show_remarks(const struct call *call, const struct plan *plan)
@@ -86,4 +105,21 @@ int plan_finish(const struct call *call, const struct plan *plan, json_object *r
 	if (cli_flag(call, "json"))
 		cli_print_json(call->arena, report);
 	return verdict_exit_status(verdict_of(plan));
+}
+
+int plan_finish_idle(const struct call *call, const struct plan *plan, const char *message)
+{
+	plan_show_remarks(call, plan);
+	plan_say(call, "%s\n", message);
+	return plan_finish(call, plan, plan_report(plan, false));
+}
+
+int plan_carry_out(const struct call *call, const struct plan *plan)
+{
+	struct error err;
+	if (!plan_apply(plan, &err))
+		return cli_usage_error("%s", err.message);
+	plan_show_remarks(call, plan);
+	plan_say(call, plan->left.len ? "Done, but for what is named above.\n" : "Done.\n");
+	return plan_finish(call, plan, plan_report(plan, true));
 }

@@ -1,4 +1,4 @@
-/* Showing a plan, asking about it and reporting on it: what `init` and `uninstall` have in common. */
+/* Showing a plan, asking about it and reporting on it: what the commands of setup have in common. */
 #ifndef REIN_CLI_PLAN_VIEW_H
 #define REIN_CLI_PLAN_VIEW_H
 
@@ -29,5 +29,9 @@ json_object *plan_report(const struct plan *plan, bool applied);
 
 /* Prints `report` if the call asked for JSON, and returns the exit status. */
 int plan_finish(const struct call *call, const struct plan *plan, json_object *report);
+
+/* Two ways to end a command: with a plan that has no step, and by making the steps of one. */
+int plan_finish_idle(const struct call *call, const struct plan *plan, const char *message);
+int plan_carry_out(const struct call *call, const struct plan *plan);
 
 #endif

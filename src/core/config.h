@@ -135,6 +135,9 @@ bool config_load(struct arena *arena, const struct repo *repo, struct config *co
 bool config_parse(struct arena *arena, const char *file, struct str source, struct config *config,
 		  struct findings *errors);
 
+/* Whether `version` is that of a later rein than this one. Accepts any text, and NULL. */
+bool config_is_later_version(const char *version);
+
 /* NULL if there is none. */
 const struct component *config_component(const struct config *config, const char *name);
 const struct command *component_command(const struct component *component, const char *name);

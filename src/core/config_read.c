@@ -34,21 +34,28 @@ static bool parse_version(const char *text, long parts[3])
 	return count > 0;
 }
 
+bool config_is_later_version(const char *version)
+{
+	long theirs[3] = { 0 }, ours[3] = { 0 };
+	if (!parse_version(version, theirs) || !parse_version(REIN_VERSION, ours))
+		return false;
+	size_t part = 0;
+	while (part < 2 && theirs[part] == ours[part])
+		part++;
+	return theirs[part] > ours[part];
+}
+
 /* A config for a later rein has keys that this one lacks; listing them would hide the real cause. */
 static bool is_for_later_rein(struct config_reader *reader, const struct node *root)
 {
 	const struct node *requires = node_get(root, "requires"), *version = node_get(root, "version");
-	long wanted[3] = { 0 }, ours[3] = { 0 }, format = 0;
-	parse_version(REIN_VERSION, ours);
+	long wanted[3] = { 0 }, format = 0;
 	if (node_text(requires) && !parse_version(requires->text, wanted)) {
 		config_complain(reader, requires->line, "Write it like 0.1.0.", "'%s' is not a version",
 				requires->text);
 		return false;
 	}
-	size_t part = 0;
-	while (part < 2 && wanted[part] == ours[part])
-		part++;
-	if (requires && wanted[part] > ours[part])
+	if (requires && config_is_later_version(node_text(requires)))
 		config_complain(reader, requires->line, "Upgrade rein.",
 				"this project requires rein %s, and this is %s", requires->text,
 				REIN_VERSION);

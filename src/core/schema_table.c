@@ -162,6 +162,7 @@ static const struct field root_fields[] = {
 	{ "agents", SHAPE_NAMED, "Models by role, and agents of your own.", agent_fields, .shorthand = true },
 	{ "workflow", SHAPE_RECORD, "The agent and the budgets of headless runs.", workflow_fields },
 	{ "architecture", SHAPE_ANY, "From the hx template: notes for skills." },
+	{ "adapters", SHAPE_ANY, "From the hx template; rein does not read it." },
 	{ "trace", SHAPE_RECORD, "Scenario coverage.", trace_fields },
 	{ "tracks", SHAPE_NAMED, "What a change of each size needs.", track_fields },
 	{ "ship", SHAPE_RECORD, "Automatic shipping.", ship_fields },

@@ -8,7 +8,7 @@ static const struct markers {
 	bool padded; /* Markdown formatters would add the blank lines */
 } markers[] = {
 	[BLOCK_MARKDOWN] = { "<!-- rein:begin -->", "<!-- rein:end -->", true },
-	[BLOCK_IGNORE_FILE] = { "# rein:begin", "# rein:end", false },
+	[BLOCK_PATH_LIST] = { "# rein:begin", "# rein:end", false },
 };
 
 /* The lines of a text, less those in Markdown's fenced code, where a marker is only being quoted. */

@@ -6,7 +6,7 @@
 
 enum block_syntax {
 	BLOCK_MARKDOWN,
-	BLOCK_IGNORE_FILE,
+	BLOCK_PATH_LIST, /* an ignore file, or CODEOWNERS */
 };
 
 struct block {

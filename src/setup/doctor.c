@@ -3,9 +3,12 @@
 #include "agents/wiring.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "core/git.h"
-#include "setup/block.h"
-#include "setup/map.h"
+#include "setup/install.h"
+#include "setup/merge.h"
+#include "setup/migrate.h"
+#include "setup/workflow.h"
 
 void doctor_report(struct doctor *doctor, const char *rule, const char *file, const char *fix,
 		   const char *format, ...)
@@ -68,19 +71,63 @@ static void find_ignored(struct doctor *doctor, const struct strings *files)
 
 static void find_conflict(struct doctor *doctor, const char *file)
 {
-	struct str rest = content_of(doctor, file), line;
-	for (int number = 1; str_next_line(&rest, &line); number++) {
-		if (str_starts(line, "<<<<<<< ") || str_starts(line, ">>>>>>> ")) {
-			vec_push(doctor->arena, &doctor->findings,
-				 { "conflict", file, number, "a merge left its conflict markers here",
-				   "Resolve the conflict, then run 'rein init'." });
-			return;
-		}
+	int line = merge_marker_line(content_of(doctor, file));
+	if (line)
+		vec_push(doctor->arena, &doctor->findings,
+			 { "conflict", file, line, "a merge left its conflict markers here",
+			   "Choose between the marked lines, and delete the markers." });
+	const char *aside = str_format(doctor->arena, "%s" MERGE_ASIDE, file);
+	if (file_exists(repo_path(doctor->arena, doctor->repo, aside)))
+		doctor_report(doctor, "conflict", aside,
+			      str_format(doctor->arena,
+					 "Resolve it and move it to %s, or delete it to keep yours.", file),
+			      "an update left this merge for you to finish");
+}
+
+/* That has findings of its own. */
+static bool is_wiring(const char *path)
+{
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (same(wiring_of(&agents[i])->file, path))
+			return true;
+	return false;
+}
+
+static void find_outdated(struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	if (config_is_later_version(doctor->manifest.rein)) {
+		doctor_report(doctor, "outdated", MANIFEST_FILE, "Upgrade rein.",
+			      "rein %s set this project up, and this is " REIN_VERSION,
+			      doctor->manifest.rein);
+		return;
 	}
+	struct strings outdated = update_find_outdated(arena, doctor->repo, doctor->config), paths = { 0 };
+	vec_each(path, &outdated)
+		if (!is_wiring(*path))
+			strings_add(arena, &paths, *path);
+	if (paths.len)
+		doctor_report(doctor, "outdated", paths.items[0], "Run 'rein update'.",
+			      "this rein would install it differently%s",
+			      paths.len > 1 ? str_format(arena, ", and %s",
+							 text_count(arena, paths.len - 1, "other file"))
+					    : "");
+}
+
+static void note_missing_keys(struct doctor *doctor)
+{
+	const char *file = doctor->repo->config_file;
+	size_t count = migrate_config(doctor->arena, file, content_of(doctor, file)).added.len;
+	if (count)
+		strings_add(doctor->arena, &doctor->notes,
+			    str_format(doctor->arena,
+				       "%s leaves %s to the defaults; 'rein migrate' writes them out.", file,
+				       text_count(doctor->arena, count, "key")));
 }
 
 static void examine_map(struct doctor *doctor, const struct map *map)
 {
+	struct str wanted = str_trim(str_of(map->body));
 	struct block block;
 	struct error err;
 	if (!block_find(doctor->arena, content_of(doctor, map->file), BLOCK_MARKDOWN, &block, &err))
@@ -89,10 +136,12 @@ static void examine_map(struct doctor *doctor, const struct map *map)
 	else if (!block.found)
 		doctor_report(doctor, "map-missing", map->file, "Run 'rein init'.",
 			      "it does not hold rein's map");
-	else if (!str_equal(block.body, str_trim(str_of(map->body))))
+	else if (!str_equal(block.body, wanted) &&
+		 !manifest_is_unedited(doctor->arena, manifest_find(&doctor->manifest, map->file), wanted))
 		strings_add(doctor->arena, &doctor->notes,
 			    str_format(doctor->arena,
-				       "The map in %s is not what 'rein init' would write now.", map->file));
+				       "The map in %s is not what 'rein update' would write now.",
+				       map->file));
 	if (block.found && same(path_parent(doctor->arena, map->file), ".")) {
 		doctor->map_bytes = block.end - block.start;
 		doctor->map_end = block.end;
@@ -139,7 +188,10 @@ void doctor_examine_files(struct doctor *doctor)
 	find_ignored(doctor, &files);
 	vec_each(file, &files)
 		find_conflict(doctor, *file);
-	struct maps maps = map_render(doctor->arena, doctor->repo, doctor->config);
+	find_outdated(doctor);
+	if (doctor->manifest.workflow)
+		note_missing_keys(doctor);
+	struct maps maps = workflow_maps(doctor->arena, doctor->repo, doctor->config, &doctor->manifest);
 	vec_each(map, &maps)
 		examine_map(doctor, map);
 	find_stageless(doctor);

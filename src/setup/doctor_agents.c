@@ -1,6 +1,7 @@
 #include "setup/doctor.h"
 
 #include "agents/trust.h"
+#include "agents/wiring_hx.h"
 #include "base/file.h"
 #include "base/kit.h"
 #include "base/path.h"
@@ -83,6 +84,9 @@ static bool examine_settings(struct patient *patient)
 			      "%s cannot read its hooks from it: %s", patient->agent->title, err.message);
 		return false;
 	}
+	if (strstr(json_compact(arena, json_get(patient->settings, "hooks")), WIRING_HX_SCRIPT))
+		doctor_report(doctor, "hx-hooks", file, patient->init,
+			      "it still runs the hooks of the hx template");
 	struct strings missing = { 0 };
 	for (const struct wired_event *event = patient->wiring->events; event->name; event++) {
 		struct wired_hook hook;

@@ -8,11 +8,12 @@
 #include "check/sensing.h"
 #include "core/schema.h"
 #include "setup/config_text.h"
-#include "setup/map.h"
-#include "setup/piece.h"
+#include "setup/migrate.h"
 #include "setup/pre_commit.h"
+#include "setup/workflow.h"
 
 #define PRETTIER_IGNORE ".prettierignore"
+#define GITHUB_JOB ".github/workflows/rein.yml"
 #define GITLAB_PIPELINE ".gitlab-ci.yml"
 #define GITLAB_INCLUDE ".gitlab/rein.yml"
 
@@ -65,7 +66,12 @@ static void add_agent(struct pieces *pieces, const struct agent *agent, const st
 		piece_file(pieces, wiring->file, kit_file(wiring->plugin), purpose);
 	else
 		piece_hooks(pieces, agent, config->stop_budget, purpose);
+}
 
+static void enlist(struct pieces *pieces, const struct agent *agent)
+{
+	struct plan *plan = pieces->plan;
+	const struct wiring *wiring = wiring_of(agent);
 	if (strings_have(&pieces->manifest.agents, agent->name))
 		return;
 	strings_add(plan->arena, &pieces->manifest.agents, agent->name);
@@ -81,7 +87,7 @@ static void add_agent(struct pieces *pieces, const struct agent *agent, const st
 static void add_ci(struct pieces *pieces, const char *service)
 {
 	struct plan *plan = pieces->plan;
-	const char *path = same(service, "github") ? ".github/workflows/rein.yml" : GITLAB_PIPELINE;
+	const char *path = same(service, "github") ? GITHUB_JOB : GITLAB_PIPELINE;
 	struct target pipeline;
 	if (same(path, GITLAB_PIPELINE) && !manifest_find(&pieces->manifest, path) &&
 	    (!plan_read(plan->arena, plan->repo, path, &pipeline, NULL) || pipeline.exists)) {
@@ -89,7 +95,7 @@ static void add_ci(struct pieces *pieces, const char *service)
 		if (!str_contains(pipeline.text, path))
 			plan_note(plan, "Add '- local: %s' under 'include:' in " GITLAB_PIPELINE ".", path);
 	}
-	if (!file_exists(repo_path(plan->arena, plan->repo, path)))
+	if (!pieces->updating && !file_exists(repo_path(plan->arena, plan->repo, path)))
 		plan_note(plan, "Set the CI variable REIN_SOURCE to the git URL of rein's source.");
 	piece_file(pieces, path, kit_file(str_format(plan->arena, "ci/%s.yml", service)), "the CI job");
 }
@@ -102,18 +108,26 @@ static bool uses_prettier(const struct plan *plan)
 		str_contains(package.text, "\"prettier\""));
 }
 
+static const char *pattern_for(struct arena *arena, const struct record *record)
+{
+	struct str folder;
+	return record->of_kit && str_cut(str_of(record->path), "/rein-", &folder, NULL)
+		       ? str_format(arena, "%.*s/rein-*", STR_ARG(folder))
+		       : record->path;
+}
+
 /* Prettier takes in every JSON, YAML and Markdown file, so what rein writes would turn its check red. */
 static void exempt_from_prettier(struct pieces *pieces)
 {
 	struct arena *arena = pieces->plan->arena;
-	struct buf lines = { .arena = arena };
-	buf_puts(&lines, "/.harness/\n");
+	struct strings lines = strings_of(arena, WORDS("/.harness/"));
 	vec_each(record, &pieces->manifest.records) {
 		bool is_reins = record->share != SHARE_BLOCK && !record->original;
 		if (is_reins && !path_inside(".harness", record->path))
-			buf_printf(&lines, "/%s\n", record->path);
+			strings_add_new(arena, &lines, str_format(arena, "/%s", pattern_for(arena, record)));
 	}
-	piece_block(pieces, PRETTIER_IGNORE, buf_cstr(&lines), "rein's files, for Prettier to skip");
+	piece_block(pieces, PRETTIER_IGNORE, strings_join(arena, &lines, "\n"),
+		    "rein's files, for Prettier to skip");
 }
 
 /* What the sensors find on the first day would otherwise hold every agent at its first stop. */
@@ -134,27 +148,59 @@ static void add_baseline(struct pieces *pieces, const struct install_request *re
 	vec_each(check, &report.checks)
 		strings_add(arena, &names, check->command->name);
 	if (lines.len)
-		piece_file(pieces, BASELINE_FILE, str_of(baseline_text(arena, names, lines)),
-			   str_format(arena, "%s that the project already has",
-				      text_count(arena, lines.len, "finding")));
+		piece_whole_file(pieces, BASELINE_FILE, str_of(baseline_text(arena, names, lines)),
+				 str_format(arena, "%s that the project already has",
+					    text_count(arena, lines.len, "finding")));
+}
+
+static void add_config(struct pieces *pieces, const struct config *config)
+{
+	struct arena *arena = pieces->plan->arena;
+	struct str text = str_of(config_text(arena, config));
+	if (pieces->manifest.workflow)
+		text = migrate_config(arena, INSTALL_CONFIG_FILE, text).text;
+	piece_whole_file(pieces, INSTALL_CONFIG_FILE, text, "the config");
+}
+
+static void renew_ci(struct pieces *pieces)
+{
+	if (manifest_find(&pieces->manifest, GITHUB_JOB))
+		add_ci(pieces, "github");
+	if (manifest_find(&pieces->manifest, GITLAB_PIPELINE) ||
+	    manifest_find(&pieces->manifest, GITLAB_INCLUDE))
+		add_ci(pieces, "gitlab");
 }
 
 static void add_pieces(struct pieces *pieces, const struct install_request *request)
 {
 	struct arena *arena = pieces->plan->arena;
+	pieces->workflow_is_new = request->workflow && !pieces->manifest.workflow;
+	pieces->manifest.workflow |= request->workflow;
+	pieces->manifest.rein = REIN_VERSION;
+	vec_each(name, &request->agents)
+		enlist(pieces, agent_find(*name));
+
 	if (request->write_config)
-		piece_file(pieces, INSTALL_CONFIG_FILE, str_of(config_text(arena, request->config)),
-			   "the config");
-	add_baseline(pieces, request);
-	piece_file(pieces, ".harness/schema.json", str_of(schema_json(arena)),
-		   "the config's schema, for editors");
-	struct maps maps = map_render(arena, pieces->plan->repo, request->config);
+		add_config(pieces, request->config);
+	if (!pieces->updating)
+		add_baseline(pieces, request);
+	piece_whole_file(pieces, ".harness/schema.json", str_of(schema_json(arena)),
+			 "the config's schema, for editors");
+	struct maps maps = workflow_maps(arena, pieces->plan->repo, request->config, &pieces->manifest);
 	vec_each(map, &maps)
 		piece_block(pieces, map->file, map->body, "the map");
 	vec_each(name, &request->agents)
 		add_agent(pieces, agent_find(*name), request->config, &maps);
 	if (request->ci)
 		add_ci(pieces, request->ci);
+	if (pieces->updating)
+		renew_ci(pieces);
+	if (pieces->manifest.workflow) {
+		workflow_add_kit(pieces);
+		piece_retire_kit(pieces);
+		workflow_add_dependabot(pieces, request->config);
+	}
+	workflow_add_owners(pieces, request->owner);
 	if (uses_prettier(pieces->plan))
 		exempt_from_prettier(pieces);
 }
@@ -178,17 +224,26 @@ static void record_new_folders(const struct plan *plan, struct manifest *manifes
 static void record_around_steps(struct plan *plan, const struct manifest *old, const struct manifest *new,
 				struct target file)
 {
-	struct manifest early = { .agents = new->agents, .folders = new->folders };
+	struct manifest early = *new;
+	memset(&early.records, 0, sizeof early.records);
 	vec_each(record, &new->records) {
 		struct record entry = *record;
 		const struct record *previous = manifest_find(old, record->path);
-		entry.written = previous ? previous->written : entry.written;
+		if (previous) {
+			entry.written = previous->written;
+			entry.text = previous->text;
+		}
+		entry.allowing = entry.allowed.len != (previous ? previous->allowed.len : 0) ||
+				 (previous && previous->allowing);
 		vec_push(plan->arena, &early.records, entry);
 	}
+	vec_each(record, &old->records)
+		if (!manifest_find(new, record->path))
+			vec_push(plan->arena, &early.records, *record);
 	struct plan shares = *plan;
 	memset(&plan->steps, 0, sizeof plan->steps);
 	const char *first = manifest_text(plan->arena, &early), *last = manifest_text(plan->arena, new);
-	const char *purpose = "what rein installed, for 'rein uninstall'";
+	const char *purpose = "what rein installed, for update and uninstall";
 
 	bool changes_first = !old->found || !same(first, manifest_text(plan->arena, old));
 	if (changes_first)
@@ -200,22 +255,74 @@ static void record_around_steps(struct plan *plan, const struct manifest *old, c
 			 { ACTION_CHANGE, file.path, changes_first ? NULL : purpose, str_of(last) });
 }
 
-bool install_plan(struct plan *plan, const struct install_request *request, struct error *err)
+static bool plan_pieces(struct pieces *pieces, const struct install_request *request, struct error *err)
 {
+	struct plan *plan = pieces->plan;
 	struct manifest old;
-	struct pieces pieces = { .plan = plan };
 	struct target file;
 	struct error why;
 	if (!plan_read(plan->arena, plan->repo, MANIFEST_FILE, &file, &why))
 		return error_fail(err, MANIFEST_FILE ": %s", why.message);
 	if (!manifest_load(plan->arena, plan->repo, &old, err) ||
-	    !manifest_load(plan->arena, plan->repo, &pieces.manifest, err))
+	    !manifest_load(plan->arena, plan->repo, &pieces->manifest, err))
 		return false;
+	if (config_is_later_version(old.rein))
+		return error_fail(err,
+				  "rein %s set this project up, and this is " REIN_VERSION "; upgrade rein",
+				  text_line(plan->arena, str_of(old.rein), 40));
 
-	add_pieces(&pieces, request);
-	record_new_folders(plan, &pieces.manifest);
-	record_around_steps(plan, &old, &pieces.manifest, file);
+	add_pieces(pieces, request);
+	record_new_folders(plan, &pieces->manifest);
+	record_around_steps(plan, &old, &pieces->manifest, file);
 	if (request->pre_commit)
 		pre_commit_add(plan);
 	return true;
+}
+
+bool install_plan(struct plan *plan, const struct install_request *request, struct error *err)
+{
+	return plan_pieces(&(struct pieces){ plan }, request, err);
+}
+
+static bool plan_update(struct pieces *pieces, const struct config *config, struct manifest *old,
+			struct error *err)
+{
+	struct arena *arena = pieces->plan->arena;
+	if (!manifest_load(arena, pieces->plan->repo, old, err))
+		return false;
+	if (!old->found)
+		return error_fail(err,
+				  "there is no " MANIFEST_FILE ", so nothing to update; run 'rein init'");
+	struct install_request request = { config };
+	vec_each(name, &old->agents)
+		if (agent_find(*name))
+			strings_add(arena, &request.agents, *name);
+	pieces->updating = true;
+	return plan_pieces(pieces, &request, err);
+}
+
+bool update_plan(struct plan *plan, const struct config *config, struct error *err)
+{
+	struct manifest old;
+	return plan_update(&(struct pieces){ plan }, config, &old, err);
+}
+
+struct strings update_find_outdated(struct arena *arena, const struct repo *repo, const struct config *config)
+{
+	struct plan plan = { arena, repo };
+	struct pieces pieces = { &plan };
+	struct manifest old;
+	struct strings paths = { 0 };
+	if (!plan_update(&pieces, config, &old, NULL))
+		return paths;
+	vec_each(record, &pieces.manifest.records) {
+		const struct record *before = manifest_find(&old, record->path);
+		if (record->share == SHARE_FILE &&
+		    (before ? !same(before->written, record->written) : record->of_kit))
+			strings_add(arena, &paths, record->path);
+	}
+	vec_each(record, &old.records)
+		if (!manifest_find(&pieces.manifest, record->path))
+			strings_add(arena, &paths, record->path);
+	return paths;
 }

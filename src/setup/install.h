@@ -1,4 +1,5 @@
-/* What `rein init` puts into a project, and `rein uninstall` takes out. See docs/setup.md. */
+/* What `rein init` puts into a project, `rein update` renews and `rein uninstall` takes out. See
+ * docs/setup.md. */
 #ifndef REIN_SETUP_INSTALL_H
 #define REIN_SETUP_INSTALL_H
 
@@ -16,14 +17,21 @@ struct install_request {
 	struct strings agents; /* known names */
 	const char *ci; /* may be NULL */
 	bool pre_commit;
+	bool workflow; /* once installed, it stays without this */
+	const char *owner; /* for CODEOWNERS; may be NULL */
 };
 
 /*
- * Both only read. Their steps are ordered so that, wherever a run is cut short, the next plan finishes its
+ * These only read. Their steps are ordered so that, wherever a run is cut short, the next plan finishes its
  * work. They fail only if `.harness/installed.json` cannot be used.
  */
 bool install_plan(struct plan *plan, const struct install_request *request, struct error *err);
+bool update_plan(struct plan *plan, const struct config *config, struct error *err);
 bool uninstall_plan(struct plan *plan, struct error *err);
+
+/* The files, all of which are rein's, of which `update` would bring in another version. */
+struct strings update_find_outdated(struct arena *arena, const struct repo *repo,
+				    const struct config *config);
 
 /* The agents that were wired before, that the project has files of, or that are on PATH. */
 struct strings install_find_agents(struct arena *arena, const struct repo *repo);

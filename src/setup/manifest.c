@@ -7,11 +7,15 @@
 
 static const char *const share_names[] = { "file", "block", "hooks" };
 
-static bool read_record(json_object *entry, struct record *record)
+static bool read_record(struct arena *arena, json_object *entry, struct record *record)
 {
 	record->original = json_get_string(entry, "original");
 	record->written = json_get_string(entry, "written");
 	record->agent = json_get_string(entry, "agent");
+	record->of_kit = json_get_bool(entry, "kit");
+	record->allowed = json_get_strings(arena, entry, "allowed");
+	record->allowing = json_get_bool(entry, "allowing");
+	record->displaced = json_get_string(entry, "displaced");
 	record->blanks = json_get(entry, "blanks");
 	if (!json_object_is_type(record->blanks, json_type_object))
 		record->blanks = NULL;
@@ -40,14 +44,19 @@ bool manifest_load(struct arena *arena, const struct repo *repo, struct manifest
 		return damaged(err, "it has no version");
 
 	manifest->found = true;
+	manifest->rein = json_get_string(root, "rein");
+	manifest->workflow = json_get_bool(root, "workflow");
+	manifest->owner = json_get_string(root, "owner");
 	manifest->agents = json_get_strings(arena, root, "agents");
 	manifest->folders = json_get_strings(arena, root, "folders");
 	json_object *files = json_get(root, "files");
 	struct strings paths = json_keys(arena, files);
 	vec_each(path, &paths) {
 		struct record record = { .path = *path };
-		if (!read_record(json_get(files, *path), &record))
+		if (!read_record(arena, json_get(files, *path), &record))
 			return damaged(err, str_format(arena, "the entry for %s has no known kind", *path));
+		if (record.written)
+			record.text = json_get_string(json_get(root, "texts"), record.written);
 		vec_push(arena, &manifest->records, record);
 	}
 	return true;
@@ -57,15 +66,31 @@ const char *manifest_text(struct arena *arena, const struct manifest *manifest)
 {
 	json_object *root = json_new(arena);
 	json_put_int(root, "version", MANIFEST_VERSION);
+	if (manifest->rein)
+		json_put_string(root, "rein", manifest->rein);
+	if (manifest->workflow)
+		json_put_bool(root, "workflow", true);
+	if (manifest->owner)
+		json_put_string(root, "owner", manifest->owner);
 	json_put_strings(root, "agents", &manifest->agents);
 	json_put_strings(root, "folders", &manifest->folders);
-	json_object *files = json_put_object(root, "files");
+	json_object *files = json_put_object(root, "files"), *texts = json_put_object(root, "texts");
 	vec_each(record, &manifest->records) {
 		json_object *entry = json_put_object(files, record->path);
 		json_put_string(entry, "kind", share_names[record->share]);
 		json_put_string(entry, "original", record->original);
 		if (record->written)
 			json_put_string(entry, "written", record->written);
+		if (record->written && record->text)
+			json_put_string(texts, record->written, record->text);
+		if (record->of_kit)
+			json_put_bool(entry, "kit", true);
+		if (record->allowed.len)
+			json_put_strings(entry, "allowed", &record->allowed);
+		if (record->allowing)
+			json_put_bool(entry, "allowing", true);
+		if (record->displaced)
+			json_put_string(entry, "displaced", record->displaced);
 		if (record->agent)
 			json_put_string(entry, "agent", record->agent);
 		if (json_keys(arena, record->blanks).len)
@@ -89,6 +114,15 @@ void manifest_put(struct arena *arena, struct manifest *manifest, const struct r
 		manifest->records.items[old - manifest->records.items] = *record;
 	else
 		vec_push(arena, &manifest->records, *record);
+}
+
+void manifest_drop(struct manifest *manifest, const char *path)
+{
+	size_t kept = 0;
+	vec_each(record, &manifest->records)
+		if (!same(record->path, path))
+			manifest->records.items[kept++] = *record;
+	manifest->records.len = kept;
 }
 
 const char *manifest_hash(struct arena *arena, struct str text)

@@ -17,12 +17,20 @@ struct record {
 	enum share share;
 	const char *original; /* the hash of the file before rein touched it; NULL if rein made it */
 	const char *written; /* manifest_hash of the file or block as rein left it */
+	const char *text; /* what has that hash, from which `update` merges; may be NULL */
+	bool of_kit; /* it goes once the kit has no such file */
 	const char *agent; /* whose hooks they are */
 	json_object *blanks; /* see agents/wiring_edit.h */
+	struct strings allowed; /* see agents/wiring_allow.h */
+	bool allowing; /* the run that added to `allowed` may have been killed before it wrote them */
+	const char *displaced; /* see agents/wiring_hx.h */
 };
 
 struct manifest {
 	bool found;
+	const char *rein; /* the version that last wrote it; may be NULL */
+	bool workflow;
+	const char *owner; /* in CODEOWNERS; may be NULL */
 	struct strings agents; /* those that should be wired, even where a file was left alone */
 	struct strings folders; /* those that rein made */
 	VEC(struct record) records;
@@ -39,6 +47,8 @@ const struct record *manifest_find(const struct manifest *manifest, const char *
 
 /* Adds the record, or replaces the one for its path. */
 void manifest_put(struct arena *arena, struct manifest *manifest, const struct record *record);
+
+void manifest_drop(struct manifest *manifest, const char *path);
 
 /* The same for LF and CRLF, since git may convert one to the other in a teammate's clone. */
 const char *manifest_hash(struct arena *arena, struct str text);

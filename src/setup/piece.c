@@ -2,9 +2,13 @@
 
 #include <stdlib.h>
 
+#include "agents/wiring_allow.h"
 #include "agents/wiring_edit.h"
+#include "agents/wiring_hx.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "setup/merge.h"
 
 static bool is_first_use(struct pieces *pieces, const struct target *target)
 {
@@ -24,36 +28,137 @@ static struct record record_for(const struct pieces *pieces, const struct target
 				target->exists ? hash_of(pieces->plan->arena, target->text) : NULL };
 }
 
-void piece_file(struct pieces *pieces, const char *path, struct str content, const char *purpose)
+#define MERGED "merged with your edits"
+
+static void report_conflict(struct plan *plan, const char *path, struct str text)
+{
+	const char *fix =
+		str_ends(str_of(path), MERGE_ASIDE)
+			? "Choose between the marked lines, and move this file over the one that it is named "
+			  "after; or delete it to keep yours."
+			: "Choose between the marked lines, and delete the markers.";
+	vec_push(plan->arena, &plan->left,
+		 { "conflict", path, merge_marker_line(text), "you and rein changed the same lines", fix });
+}
+
+/*
+ * For a share that a person has edited into `yours`. True if it is to become `*merged`, and `wanted` its
+ * original from now on.
+ */
+static bool merge_edits(struct pieces *pieces, const struct record *old, struct str yours, struct str wanted,
+			struct str *merged)
 {
 	struct plan *plan = pieces->plan;
+	struct error err;
+	bool has_news = !manifest_is_unedited(plan->arena, old, wanted);
+	if (!pieces->updating)
+		plan_note(plan, "%s%s was edited, so it stays; %s.",
+			  old->share == SHARE_BLOCK ? "rein's block in " : "", old->path,
+			  has_news ? "'rein update' merges rein's changes into it"
+				   : "delete it to get a new one");
+	if (!pieces->updating || !has_news)
+		return false;
+	if (merge_marker_line(yours) ||
+	    file_exists(
+		    repo_path(plan->arena, plan->repo, str_format(plan->arena, "%s" MERGE_ASIDE, old->path))))
+		plan_leave(plan, old->path, "an earlier conflict is still open",
+			   "Resolve it where 'rein doctor' says, and run 'rein update' again.");
+	else if (merge_texts(plan->arena, yours, str_of(old->text), wanted, merged, &err))
+		return true;
+	else
+		plan_leave(plan, old->path, err.message, "Mend that, and run 'rein update' again.");
+	return false;
+}
+
+/* Markers would break a plugin or a CI job, and some agents then go on without a word. */
+static void write_merged(struct plan *plan, const struct target *target, struct str text)
+{
+	if (!merge_marker_line(text)) {
+		plan_write(plan, target, text, MERGED);
+		return;
+	}
+	struct target aside = { str_format(plan->arena, "%s" MERGE_ASIDE, target->path) };
+	const struct target *place = str_ends(str_of(target->path), ".md") ? target : &aside;
+	plan_write(plan, place, text, MERGED ", with a conflict");
+	report_conflict(plan, place->path, text);
+}
+
+/* `record` says what is wanted. One without a text is not merged. */
+static void put_file(struct pieces *pieces, struct record record, struct str content, const char *purpose)
+{
+	struct plan *plan = pieces->plan;
+	const char *path = record.path;
 	struct target target;
 	struct error err;
 	if (!plan_read(plan->arena, plan->repo, path, &target, &err)) {
 		plan_leave(plan, path, err.message, "Move it out of the way, and run 'rein init' again.");
 		return;
 	}
-	struct record record = { target.path, SHARE_FILE, .written = manifest_hash(plan->arena, content) };
+	if (!is_first_use(pieces, &target))
+		return;
+	record.path = target.path;
+	record.written = manifest_hash(plan->arena, content);
 	const struct record *old = manifest_find(&pieces->manifest, target.path);
+	if (old && !target.exists && pieces->updating)
+		return;
+	struct str merged;
 	bool current = target.exists && manifest_is_unedited(plan->arena, &record, target.text);
 	if (current || !target.exists || manifest_is_unedited(plan->arena, old, target.text)) {
 		plan_write(plan, &target, current ? target.text : content, purpose);
 		manifest_put(plan->arena, &pieces->manifest, &record);
-	} else if (old) {
-		plan_note(plan, "%s was edited, so it stays; delete it to get rein's version.", path);
-	} else {
+	} else if (!old) {
 		plan_leave(plan, path, "rein did not write it", "Rename it, and run 'rein init' again.");
+	} else if (!record.text) {
+		plan_note(plan, "%s was edited, so it stays; delete it to get rein's version.", path);
+	} else if (merge_edits(pieces, old, target.text, content, &merged)) {
+		write_merged(plan, &target, merged);
+		manifest_put(plan->arena, &pieces->manifest, &record);
 	}
 }
 
-static bool find_block(struct plan *plan, const char *path, struct target *target, struct block *block,
-		       struct error *err)
+void piece_file(struct pieces *pieces, const char *path, struct str content, const char *purpose)
+{
+	put_file(pieces, (struct record){ path, .text = str_dup(pieces->plan->arena, content) }, content,
+		 purpose);
+}
+
+void piece_kit_file(struct pieces *pieces, const char *folder, const char *name, struct str content,
+		    const char *purpose)
+{
+	struct plan *plan = pieces->plan;
+	size_t first = plan->steps.len;
+	struct record record = { path_join(plan->arena, folder, name), .text = str_dup(plan->arena, content),
+				 .of_kit = true };
+	put_file(pieces, record, content, purpose);
+	if (plan->steps.len > first && plan->steps.items[first].action == ACTION_CREATE && !pieces->updating)
+		plan->steps.items[first].group = folder;
+}
+
+void piece_whole_file(struct pieces *pieces, const char *path, struct str content, const char *purpose)
+{
+	put_file(pieces, (struct record){ path }, content, purpose);
+}
+
+bool piece_find_block(struct plan *plan, const char *path, struct target *target, struct block *block,
+		      struct error *err)
 {
 	if (!plan_read(plan->arena, plan->repo, path, target, err))
 		return false;
-	bool is_ignore_file = str_ends(str_of(target->path), "ignore");
-	return block_find(plan->arena, target->text, is_ignore_file ? BLOCK_IGNORE_FILE : BLOCK_MARKDOWN,
-			  block, err);
+	struct str name = str_of(target->path);
+	bool lists_paths = str_ends(name, "ignore") || str_ends(name, "CODEOWNERS");
+	return block_find(plan->arena, target->text, lists_paths ? BLOCK_PATH_LIST : BLOCK_MARKDOWN, block,
+			  err);
+}
+
+/* False if the block keeps its original. */
+static bool merge_block(struct pieces *pieces, const struct record *old, const struct target *target,
+			const struct block *block, struct str wanted)
+{
+	struct str merged;
+	if (!merge_edits(pieces, old, block->body, wanted, &merged))
+		return false;
+	write_merged(pieces->plan, target, block_put(pieces->plan->arena, target->text, block, merged));
+	return true;
 }
 
 void piece_block(struct pieces *pieces, const char *path, const char *body, const char *purpose)
@@ -62,7 +167,7 @@ void piece_block(struct pieces *pieces, const char *path, const char *body, cons
 	struct target target;
 	struct block block;
 	struct error err;
-	if (!find_block(plan, path, &target, &block, &err)) {
+	if (!piece_find_block(plan, path, &target, &block, &err)) {
 		plan_leave(
 			plan, path, err.message,
 			str_format(plan->arena, "Mend that, and run 'rein init' again to add %s.", purpose));
@@ -73,15 +178,16 @@ void piece_block(struct pieces *pieces, const char *path, const char *body, cons
 	struct str wanted = str_trim(str_of(body));
 	struct record record = record_for(pieces, &target, SHARE_BLOCK);
 	bool current = block.found && str_equal(block.body, wanted);
-	if (block.found && block.body.len && !current &&
-	    !manifest_is_unedited(plan->arena, &record, block.body)) {
-		plan_note(plan, "rein's block in %s was edited, so it stays; delete it to get a new one.",
-			  path);
+	bool edited = block.found && block.body.len && !current &&
+		      !manifest_is_unedited(plan->arena, &record, block.body);
+	bool deleted = !block.found && manifest_find(&pieces->manifest, target.path);
+	if ((deleted && pieces->updating) ||
+	    (edited && !merge_block(pieces, &record, &target, &block, wanted)))
 		return;
-	}
-	if (!current)
+	if (!current && !edited)
 		plan_write(plan, &target, block_put(plan->arena, target.text, &block, wanted), purpose);
 	record.written = manifest_hash(plan->arena, wanted);
+	record.text = str_dup(plan->arena, wanted);
 	manifest_put(plan->arena, &pieces->manifest, &record);
 }
 
@@ -89,6 +195,27 @@ static bool is_home(struct arena *arena, const char *dir)
 {
 	const char *home = getenv("HOME");
 	return home && home[0] == '/' && same(path_resolve(arena, home), dir);
+}
+
+/* Returns the purpose of the step. */
+static const char *add_allow_list(struct plan *plan, const struct agent *agent, struct record *record,
+				  struct str *text, const char *purpose)
+{
+	if (record->allowing) {
+		struct strings written = { 0 };
+		vec_each(entry, &record->allowed)
+			if (str_contains(*text, *entry))
+				strings_add(plan->arena, &written, *entry);
+		record->allowed = written;
+		record->allowing = false;
+	}
+	struct error err;
+	size_t before = record->allowed.len;
+	if (!wiring_allow(plan->arena, agent, text, record->blanks, &record->allowed, &err))
+		plan_note(plan, "%s gets no allow-list: %s.", record->path, err.message);
+	return record->allowed.len == before
+		       ? purpose
+		       : str_format(plan->arena, "%s; rein, local git and gh pr run unasked", purpose);
 }
 
 static bool add_hooks(struct pieces *pieces, const struct agent *agent, long stop_budget, const char *purpose,
@@ -107,10 +234,21 @@ static bool add_hooks(struct pieces *pieces, const struct agent *agent, long sto
 	record.agent = agent->name;
 	record.blanks = record.blanks ? record.blanks : json_new(plan->arena);
 	struct str text = target.text;
+	const char *displaced = wiring_hx_displace(plan->arena, &text);
 	if (!wiring_add(plan->arena, agent, stop_budget, &text, record.blanks, err))
 		return false;
+	if (displaced) {
+		record.displaced = displaced;
+		purpose = str_format(plan->arena, "%s, in place of hx's", purpose);
+		plan_note(
+			plan,
+			"rein takes over the hooks of the hx template. Its config, specs and changes stay, and so do\n"
+			"its hx-* skills and its lines in CLAUDE.md, until you delete them.");
+	}
+	if (pieces->manifest.workflow)
+		purpose = add_allow_list(plan, agent, &record, &text, purpose);
 	plan_write(plan, &target, text, purpose);
-	if (!str_equal(text, target.text))
+	if (!str_equal(text, target.text) || manifest_find(&pieces->manifest, target.path))
 		manifest_put(plan->arena, &pieces->manifest, &record);
 	return true;
 }
@@ -126,74 +264,4 @@ void piece_hooks(struct pieces *pieces, const struct agent *agent, long stop_bud
 				arena,
 				"%s is not wired. Mend that and run 'rein init' again, or merge this by hand:\n%s",
 				agent->title, wiring_snippet(arena, agent, stop_budget)));
-}
-
-static bool remove_file(struct plan *plan, const struct record *record, struct error *err)
-{
-	struct target target;
-	if (!plan_read(plan->arena, plan->repo, record->path, &target, err))
-		return false;
-	if (target.exists && same(target.path, record->path) &&
-	    manifest_is_unedited(plan->arena, record, target.text))
-		plan_delete(plan, target.path, "rein wrote it");
-	else if (target.exists)
-		plan_note(plan, "%s was edited, so it stays.", record->path);
-	return true;
-}
-
-static void shrink(struct plan *plan, const struct record *record, const struct target *target,
-		   struct str rest, const char *purpose)
-{
-	if (!target->exists)
-		return;
-	if (!record->original && !rest.len && same(target->path, record->path))
-		plan_delete(plan, target->path, "rein wrote it");
-	else
-		plan_write(plan, target, rest, purpose);
-}
-
-static bool remove_block(struct plan *plan, const struct record *record, struct error *err)
-{
-	struct target target;
-	struct block block;
-	if (!find_block(plan, record->path, &target, &block, err))
-		return false;
-	if (!block.found)
-		return true;
-	if (!block.body.len || manifest_is_unedited(plan->arena, record, block.body))
-		shrink(plan, record, &target, block_remove(plan->arena, target.text, &block),
-		       "take out rein's block");
-	else
-		plan_note(plan, "rein's block in %s was edited, so it stays.", record->path);
-	return true;
-}
-
-static bool remove_hooks(struct plan *plan, const struct record *record, struct error *err)
-{
-	const struct agent *agent = agent_find(record->agent ? record->agent : "");
-	if (!agent || wiring_of(agent)->plugin)
-		return error_fail(err, "this rein does not know its agent");
-	struct target target;
-	if (!plan_read(plan->arena, plan->repo, record->path, &target, err))
-		return false;
-	struct str rest = target.text;
-	if (!wiring_remove(plan->arena, agent, &rest, record->blanks, err))
-		return false;
-	shrink(plan, record, &target, rest, "take out rein's hooks");
-	if (str_contains(rest, "rein hook"))
-		plan_note(plan, "%s keeps a call of 'rein hook' that init did not write.", record->path);
-	return true;
-}
-
-void piece_remove(struct plan *plan, const struct record *record)
-{
-	static bool (*const removers[])(struct plan *, const struct record *, struct error *) = {
-		[SHARE_FILE] = remove_file,
-		[SHARE_BLOCK] = remove_block,
-		[SHARE_HOOKS] = remove_hooks,
-	};
-	struct error err;
-	if (!removers[record->share](plan, record, &err))
-		plan_leave(plan, record->path, err.message,
-			   "Mend that, or take rein's lines out by hand; then run 'rein uninstall' again.");
 }

@@ -17,6 +17,7 @@ struct step {
 	const char *purpose; /* NULL for bookkeeping, which is not shown */
 	struct str content;
 	bool executable;
+	const char *group; /* a folder in whose name many such steps are shown as one; may be NULL */
 };
 
 struct plan {
