@@ -13,18 +13,22 @@ extern const struct cli_command command_run;
 extern const struct cli_command command_trace;
 extern const struct cli_command command_graph;
 extern const struct cli_command command_baseline;
-extern const struct cli_command command_triage;
-extern const struct cli_command command_change;
-extern const struct cli_command command_worktree;
-extern const struct cli_command command_review;
-extern const struct cli_command command_confidence;
-extern const struct cli_command command_ship;
 extern const struct cli_command command_hook;
 extern const struct cli_command command_explain;
 extern const struct cli_command command_approve;
 extern const struct cli_command command_undo;
 extern const struct cli_command command_halt;
 extern const struct cli_command command_log;
+extern const struct cli_command command_triage;
+extern const struct cli_command command_change;
+extern const struct cli_command command_worktree;
+extern const struct cli_command command_next;
+extern const struct cli_command command_submit;
+extern const struct cli_command command_implement;
+extern const struct cli_command command_review;
+extern const struct cli_command command_confidence;
+extern const struct cli_command command_ship;
+extern const struct cli_command command_status;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -42,17 +46,22 @@ const struct cli_command *const cli_commands[] = {
 	&command_graph,
 	&command_baseline,
 	/* Guard */
-	&command_triage,
-	&command_change,
-	&command_worktree,
 	&command_hook,
 	&command_explain,
 	&command_approve,
 	&command_undo,
 	&command_halt,
 	&command_log,
+	/* Deliver */
+	&command_triage,
+	&command_change,
+	&command_worktree,
+	&command_next,
+	&command_submit,
+	&command_implement,
 	&command_review,
 	&command_confidence,
 	&command_ship,
+	&command_status,
 	NULL,
 };

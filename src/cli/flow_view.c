@@ -18,18 +18,29 @@ struct progress view_progress(void)
 	return (struct progress){ show };
 }
 
-int view_open(struct call *call, enum flow_access access, struct flow *flow)
+bool view_try_open(struct call *call, enum flow_access access, struct flow *flow, const char **change,
+		   struct outcome *outcome)
 {
 	const struct repo *repo = cli_state_repo(call);
 	if (!repo)
-		return EXIT_USAGE;
-	const char *change =
-		call->operands.len ? call->operands.items[0] : run_of_worktree(call->arena, repo);
-	if (!change || call->operands.len > 1)
-		return cli_usage_error("name one change; 'rein status' lists them");
-	struct outcome outcome = flow_open(call->arena, repo, change, access, flow);
+		return false;
+	*change = call->operands.len ? call->operands.items[0] : run_of_worktree(call->arena, repo);
+	if (!*change || call->operands.len > 1) {
+		cli_usage_error("name one change; 'rein status' lists them");
+		return false;
+	}
+	*outcome = flow_open(call->arena, repo, *change, access, flow);
 	flow->asker.agent = cli_value(call, "agent");
 	flow->asker.progress = view_progress();
+	return true;
+}
+
+int view_open(struct call *call, enum flow_access access, struct flow *flow)
+{
+	const char *change;
+	struct outcome outcome;
+	if (!view_try_open(call, access, flow, &change, &outcome))
+		return EXIT_USAGE;
 	return outcome_ok(&outcome) ? 0 : view_outcome(call, change, &outcome);
 }
 

@@ -19,6 +19,10 @@ struct progress view_progress(void);
  */
 int view_open(struct call *call, enum flow_access access, struct flow *flow);
 
+/* The same, but it prints only that the call is wrong, and is then false. */
+bool view_try_open(struct call *call, enum flow_access access, struct flow *flow, const char **change,
+		   struct outcome *outcome);
+
 /* A JSON report with the outcome as its verdict, its "message" and, unless it went well, its finding. */
 json_object *view_json(struct arena *arena, const char *change, const struct outcome *outcome);
 

@@ -72,6 +72,17 @@ static const char *find_home(struct arena *arena, const struct repo *from, const
 	return NULL;
 }
 
+bool flow_has_folder(struct arena *arena, const struct repo *from, const char *change)
+{
+	return find_home(arena, from, change, from->root) != NULL;
+}
+
+struct outcome flow_halted(struct arena *arena)
+{
+	return outcome_of(arena, STALL, "halt", "A person lifts that with 'rein halt --lift'.",
+			  "rein is halted");
+}
+
 static struct outcome unknown_change(struct arena *arena, const struct repo *from, const char *change)
 {
 	struct strings names = flow_changes(arena, from);
@@ -88,8 +99,7 @@ static struct outcome take_lock(struct flow *flow, const struct repo *from, cons
 	struct arena *arena = flow->arena;
 	struct error err;
 	if (halt_is_on(arena, from))
-		return outcome_of(arena, STALL, "halt", "A person lifts that with 'rein halt --lift'.",
-				  "rein is halted");
+		return flow_halted(arena);
 	if ((flow->lock = run_lock(arena, from, change, &err)) >= 0)
 		return (struct outcome){ 0 };
 	if (err.code == EWOULDBLOCK)

@@ -62,6 +62,11 @@ struct outcome flow_save_approval(struct flow *flow,
 /* The changes of all work trees that are active or have a record, sorted. */
 struct strings flow_changes(struct arena *arena, const struct repo *from);
 
+/* Whether any work tree has the folder of an active change of that name. */
+bool flow_has_folder(struct arena *arena, const struct repo *from, const char *change);
+
+struct outcome flow_halted(struct arena *arena);
+
 /* Whether the framing is the one that the person approved. */
 bool flow_is_approved(const struct flow *flow);
 

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "check/report.h"
+#include "flow/handover.h"
 #include "hook/handlers.h"
 
 #define MANY_EDITS 8
@@ -148,7 +149,11 @@ void hook_after_tool(struct hook *hook)
 	if (tool->kind == TOOL_SHELL) {
 		/* The command may have mended what no file shows, such as a missing package. */
 		session->refused_tree = NULL;
-		follow_command(hook, session);
+		const char *handover = handover_find(hook->arena, tool->output);
+		if (handover)
+			session->handover = handover;
+		else
+			follow_command(hook, session);
 	}
 	vec_each(file, &files)
 		if (session->edits.len < MAX_TRAILS)

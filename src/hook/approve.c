@@ -6,15 +6,16 @@
 
 void hook_approve(struct hook *hook, const char *id)
 {
-	/* No person wrote this prompt. */
-	if (unattended_is_on())
+	/* In an unattended run, no person wrote this prompt. */
+	if (unattended_is_on() || hook_approve_framing(hook, id))
 		return;
 	struct arena *arena = hook->arena;
 	struct approval approval = { 0 };
 	struct error err;
-	const char *problem = approval_find(arena, hook->repo, id, &approval)
-				      ? NULL
-				      : "no refused call is waiting under that ID";
+	const char *problem =
+		approval_find(arena, hook->repo, id, &approval)
+			? NULL
+			: "no refused call is waiting under that ID, and no change has that name";
 	approval.session = session_key(arena, hook->repo, hook->event.agent->name, hook->event.session);
 	if (!problem && !approval_grant(arena, hook->repo, &approval, &err))
 		problem = err.message;

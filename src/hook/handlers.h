@@ -23,6 +23,13 @@ void hook_before_tool(struct hook *hook);
 void hook_after_tool(struct hook *hook);
 void hook_stop(struct hook *hook);
 
+/* A few lines for the start of a session; "" if no change is open. */
+const char *hook_open_changes(struct hook *hook);
+
+/* Each is false if it had nothing to do: there is no such change, or no call was handed over. */
+bool hook_approve_framing(struct hook *hook, const char *change);
+bool hook_take_handover(struct hook *hook);
+
 struct session *hook_open_session(struct hook *hook);
 
 /* Journals `entry` under this session and config. */

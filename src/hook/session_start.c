@@ -1,10 +1,11 @@
 /* A session starts: remember what was there before it, and tell the agent how it will be judged. */
+#include "agents/unattended.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "hook/handlers.h"
 #include "records/undo.h"
 
-#define MAX_LISTING 1400
+#define MAX_LISTING 1000
 
 static const char *describe_component(struct arena *arena, const struct component *component)
 {
@@ -63,7 +64,8 @@ void hook_session_start(struct hook *hook)
 						 "%.*s\nRun the project's tests yourself, and tell the user.",
 						 STR_ARG(text_head(str_of(hook->config_errors), KB))));
 	else
-		hook_tell_model(hook, briefing(arena, &hook->config));
+		hook_tell_model(hook, str_format(arena, "%s%s", briefing(arena, &hook->config),
+						 unattended_is_on() ? "" : hook_open_changes(hook)));
 	const char *subject =
 		!start ? NULL
 		       : str_format(arena, "at %.12s with %s", start->head[0] ? start->head : "no commit",

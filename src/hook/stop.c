@@ -144,7 +144,7 @@ void hook_stop(struct hook *hook)
 	if (hook->event.from_subagent || halt_is_on(hook->arena, hook->repo))
 		return;
 	/* The command that started this run judges its result. */
-	if (unattended_is_on())
+	if (unattended_is_on() || hook_take_handover(hook))
 		return;
 	struct arena *arena = hook->arena;
 	struct error err;

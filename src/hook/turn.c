@@ -55,6 +55,7 @@ void hook_prompt(struct hook *hook)
 		hook_mark_turn(hook, session, now);
 	}
 	session->at_work = false;
+	session->handover = NULL;
 	session->edits.len = session->failures.len = 0;
 	session->refusals = session->tamper_refusals = 0;
 	session->tamper_told.len = 0;

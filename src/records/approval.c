@@ -117,9 +117,9 @@ struct strings approval_paths(struct arena *arena, const struct repo *repo, cons
 /* People copy the backticks along, phones add a capital, and one agent puts quotes around its prompt. */
 const char *approval_in_prompt(struct arena *arena, struct str prompt)
 {
-	if (prompt.len > 100 || !str_contains(prompt, "pprove"))
+	if (prompt.len > 300 || !str_contains(prompt, "pprove"))
 		return NULL;
 	struct regex_match match = { 0 };
-	struct regex *whole = regex_builtin(arena, "(?i)\\A[\\s`\"']*rein +approve +(\\w+)[\\s`\"'.]*\\z");
+	struct regex *whole = regex_builtin(arena, "(?i)\\A[\\s`\"']*rein +approve +([\\w-]+)[\\s`\"'.]*\\z");
 	return regex_next(whole, prompt, &match) ? str_dup(arena, match.groups[1]) : NULL;
 }

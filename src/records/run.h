@@ -76,6 +76,8 @@ struct run { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order o
 	/* The work. */
 	const char *agent; /* that last did it */
 	const char *proven; /* the hash at which every acceptance command was seen to fail */
+	struct strings seen_failing; /* the keys of those features */
+	const char *scripted; /* the key of the last task whose command has run */
 	struct strings done; /* the keys of the tasks or features that code has judged */
 	bool at_work; /* the step was handed out, so uncommitted changes are its own */
 	int64_t failures; /* of this step */
@@ -92,7 +94,7 @@ struct run { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order o
 	const char *unread_review; /* why the last review gave no verdict */
 	int64_t rounds;
 	struct remarks remarks; /* of all rounds */
-	bool fixing_minors;
+	bool fixing_minors, minors_declined;
 	const char *reported; /* the commit of the report */
 	struct strings counters; /* as the report wrote them; see counters.h */
 	const char *pending; /* while a commit is made: RUN_REPORT_FILE, or the folder in the archive */

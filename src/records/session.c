@@ -85,6 +85,7 @@ struct session *session_open(struct arena *arena, const struct repo *repo, const
 	session->refusal = json_get_string(root, "refusal");
 	session->refused_tree = json_get_string(root, "refused_tree");
 	session->refused_summary = json_get_string(root, "refused_summary");
+	session->handover = json_get_string(root, "handover");
 	session->reported_config = json_get_string(root, "reported_config");
 	return session;
 }
@@ -107,6 +108,7 @@ bool session_close(struct arena *arena, struct session *session)
 	json_put_string(root, "refusal", session->refusal);
 	json_put_string(root, "refused_tree", session->refused_tree);
 	json_put_string(root, "refused_summary", session->refused_summary);
+	json_put_string(root, "handover", session->handover);
 	json_put_string(root, "reported_config", session->reported_config);
 	bool stored =
 		file_store(file_of(arena, session, RECORD_SUFFIX), str_of(json_compact(arena, root)), NULL);

@@ -41,6 +41,7 @@ struct session {
 	const char *refusal; /* the first line of the last one */
 	const char *refused_tree; /* a digest of the tree that it judged; NULL once a command has run */
 	const char *refused_summary;
+	const char *handover; /* a call that a sandboxed `next` or `submit` left for the stop */
 	const char *reported_config; /* the hash of a broken config that the person has been told about */
 };
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "records/framing.h"
 #include "spec/metadata.h"
 #include "spec/report.h"
 
@@ -49,6 +50,13 @@ static void check_design(struct arena *arena, const struct spec_project *project
 	}
 }
 
+/* A build from a brief has acceptance commands in place of a track's documents. */
+static bool lists_features(struct arena *arena, const struct spec_project *project,
+			   const struct spec_change *change)
+{
+	return file_exists(str_format(arena, "%s/%s/" FRAMING_FEATURES, project->root, change->path));
+}
+
 void specs_check_track(struct arena *arena, const struct config *config, const struct spec_project *project,
 		       const struct spec_change *change, struct findings *findings)
 {
@@ -70,6 +78,6 @@ void specs_check_track(struct arena *arena, const struct config *config, const s
 		str_format(arena, "Set '" SPEC_TRACK_KEY "' to %s.", strings_prose(arena, &names, "or"));
 	if (node_text(named))
 		spec_report(&to, SPEC_RULE_TRACK, named->line, fix, "there is no track '%s'", named->text);
-	else if (is_active && config->wants_track)
+	else if (is_active && config->wants_track && !lists_features(arena, project, change))
 		spec_report(&to, SPEC_RULE_TRACK, 0, fix, "change '%s' names no track", change->name);
 }

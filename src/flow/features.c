@@ -1,0 +1,43 @@
+#include "flow/features.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "spec/create.h"
+
+static struct outcome write_files(struct arena *arena, const char *root, const char *change, struct str brief)
+{
+	const char *folder = path_join(arena, SPEC_CHANGES_DIR, change);
+	const char *dir = path_join(arena, root, folder);
+	struct error err;
+	if (spec_create_change(arena, root, change, NULL, &err) &&
+	    framing_set_key(arena, root, folder, "skip_specs", "true", &err) &&
+	    file_replace(path_join(arena, dir, FRAMING_FEATURES), str_of("[]\n"), 0666, &err) &&
+	    file_replace(path_join(arena, dir, "proposal.md"), brief, 0666, &err))
+		return (struct outcome){ 0 };
+	return (struct outcome){ ABSTAIN, "features", str_format(arena, "%s", err.message), .misuse = true };
+}
+
+struct outcome features_open(struct arena *arena, const struct repo *repo, const char *change,
+			     struct str brief)
+{
+	brief = str_of(
+		str_format(arena, "%.*s\n", STR_ARG(str_trim(text_plain(arena, str_without_bom(brief))))));
+	struct flow flow;
+	struct outcome outcome = flow_open(arena, repo, change, FLOW_READ, &flow);
+	if (same(outcome.rule, "change"))
+		return write_files(arena, repo->root, change, brief);
+	struct str proposal = { 0 };
+	if (!outcome_ok(&outcome))
+		return outcome;
+	file_read(arena, flow_path(&flow, "proposal.md"), MB, &proposal, NULL);
+	if (flow.framing.has_features && str_equal(text_plain(arena, proposal), brief))
+		return outcome;
+	const char *quoted = text_shell_quote(arena, change);
+	return outcome_of(arena, BLOCKED, "features",
+			  str_format(arena,
+				     "Go on with it: rein implement %s --frame\n"
+				     "Or name a new one: rein implement NAME --features BRIEF",
+				     quoted),
+			  "there is a change %s already, and it was not made from this brief", change);
+}
