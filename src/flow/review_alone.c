@@ -299,20 +299,6 @@ static struct outcome read_checks(struct job *job)
 	return (struct outcome){ 0 };
 }
 
-static struct outcome ask_at_desk(struct job *job)
-{
-	struct error err;
-	const char *dir = dir_make_temporary(job->arena, "rein-review", &err);
-	const struct repo *desk =
-		dir ? pull_make_desk(job->review, job->repo, job->trusted, dir, &err) : NULL;
-	job->report->asker.repo = desk;
-	struct outcome outcome = desk ? review_ask(job->review) : git_trouble(job->arena, &err);
-	job->report->asker.repo = job->repo;
-	if (dir)
-		dir_remove(dir);
-	return outcome;
-}
-
 /* Whatever can refuse comes before the checks, which take time, and the reviewers, which cost money. */
 static struct outcome prepare(struct job *job)
 {
@@ -342,7 +328,8 @@ static struct outcome carry_out(struct job *job)
 	struct error err;
 	report->asker.deadline = clock_ms() + report->config.workflow.minutes * 60000;
 	report->asker.max_tokens = report->config.workflow.tokens;
-	struct outcome outcome = job->request->pull_request ? ask_at_desk(job) : review_ask(job->review);
+	struct outcome outcome =
+		job->request->pull_request ? pull_ask(job->review, job->trusted) : review_ask(job->review);
 	if (!outcome_ok(&outcome) || !job->request->comment)
 		return outcome;
 	if (!pull_comment(job->review, &job->pull, job->checks, &err))

@@ -1,5 +1,7 @@
 #include "flow/review_pull.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -10,6 +12,7 @@
 #include "flow/markdown.h"
 #include "flow/review_inside.h"
 
+#define DESK "rein-review-desk" /* where the reviewers run */
 #define COPIES "rein-pull-request"
 #define COMMIT_LEN 40
 
@@ -119,28 +122,29 @@ struct outcome pull_fetch(struct review *review, const char *number, const struc
 	return (struct outcome){ 0 };
 }
 
-/* A linked worktree would not do: Codex takes its hooks from the main one, which may be the stranger's. */
-static bool check_out(const struct review *review, const struct repo *home, const char *commit,
-		      const char *dir, struct error *err)
+static void remove_desk(const struct review *review, const char *dir)
 {
-	struct arena *arena = review->arena;
-	const char *git_dir = path_join(arena, dir, ".git");
-	struct str shallow;
-	if (!review_git(review, NULL, WORDS("init", "--quiet", "--template=", dir), no_input, NULL, err) ||
-	    !file_store(path_join(arena, git_dir, "objects/info/alternates"),
-			str_of(str_format(arena, "%s/objects\n", home->common_dir)), err) ||
-	    !file_store(path_join(arena, git_dir, "HEAD"), str_of(str_format(arena, "%s\n", commit)), err) ||
-	    !file_store(path_join(arena, git_dir, "info/exclude"), str_of("/" COPIES "/\n"), err) ||
-	    (file_read(arena, path_join(arena, home->common_dir, "shallow"), MB, &shallow, NULL) &&
-	     !file_store(path_join(arena, git_dir, "shallow"), shallow, err)) ||
-	    !dir_make(home->state_dir, err))
-		return false;
-	if (symlink(home->state_dir, path_join(arena, git_dir, path_name(home->state_dir))) != 0)
-		return error_errno(err, "cannot link rein's state into %s", git_dir);
-	return review_git(review, path_join(arena, git_dir, "index"),
-			  WORDS("--work-tree", dir, "read-tree", "--reset", "-u", "--no-sparse-checkout",
-				"--no-recurse-submodules", commit),
-			  no_input, NULL, err);
+	dir_remove(dir);
+	review_git(review, NULL, WORDS("worktree", "remove", "--force", "--force", "--", dir), no_input, NULL,
+		   NULL);
+}
+
+/* Those that a killed review left, and whose lock therefore nobody holds. */
+static void remove_old_desks(const struct review *review)
+{
+	struct str list = { 0 }, line;
+	git_run(review->arena, review->root, WORDS("worktree", "list", "--porcelain"), &list, NULL);
+	while (str_next_line(&list, &line)) {
+		const char *dir = str_skip(&line, "worktree ") ? str_dup(review->arena, line) : "";
+		struct str name = str_of(path_name(dir));
+		if (!str_skip(&name, DESK "-") || name.len != strlen("XXXXXX"))
+			continue;
+		int lock = open(dir, O_RDONLY | O_CLOEXEC);
+		if (lock < 0 ? errno == ENOENT : flock(lock, LOCK_EX | LOCK_NB) == 0)
+			remove_desk(review, dir);
+		if (lock >= 0)
+			close(lock);
+	}
 }
 
 /* A tree can be made by hand, with names that git would refuse to check out. */
@@ -152,26 +156,45 @@ static bool is_plain_path(const char *path)
 	return true;
 }
 
-const struct repo *pull_make_desk(struct review *review, const struct repo *home, const char *trusted,
-				  const char *dir, struct error *err)
+/* Under another name and without its mode, a file is no agent's setting, no link and no program. */
+static bool copy_changed_files(const struct review *review, const char *dir, struct error *err)
 {
 	struct arena *arena = review->arena;
-	if (!check_out(review, home, trusted, dir, err))
-		return NULL;
-	/* Under another name and without its mode, a file is no agent's setting, no link and no program. */
-	review->copies = COPIES;
 	vec_each(file, &review->files) {
 		struct str text;
 		if (!file->left_out && is_plain_path(file->path) &&
 		    review_read(review, review->tree, file->path, &text) &&
 		    !file_store(str_format(arena, "%s/" COPIES "/%s" REVIEW_COPY_SUFFIX, dir, file->path),
 				text, err))
-			return NULL;
+			return false;
 	}
-	struct repo *desk = arena_new(arena, struct repo);
-	const char *git_dir = path_join(arena, dir, ".git");
-	*desk = (struct repo){ dir, git_dir, git_dir, home->state_dir, review->asker->config->file };
-	return desk;
+	return true;
+}
+
+/* The desk is a linked worktree, since only there do Codex and Gemini CLI keep their trust in the project. */
+struct outcome pull_ask(struct review *review, const char *trusted)
+{
+	struct arena *arena = review->arena;
+	const struct repo *home = review->asker->repo;
+	struct error err = { .message = "git made no worktree" };
+	remove_old_desks(review);
+	const char *dir = dir_make_temporary(arena, DESK, &err);
+	int lock = dir ? file_lock(dir, &err) : -1;
+	bool ready = lock >= 0 &&
+		     review_git(review, NULL, WORDS("worktree", "add", "--quiet", "--detach", dir, trusted),
+				no_input, NULL, &err) &&
+		     copy_changed_files(review, dir, &err) && (review->asker->repo = repo_find(arena, dir));
+	review->copies = COPIES;
+	struct outcome outcome =
+		ready ? review_ask(review)
+		      : outcome_of(arena, ABSTAIN, "git", "Mend that, and run it again.",
+				   "cannot check out the base for the reviewers: %s", err.message);
+	review->asker->repo = home;
+	if (dir)
+		remove_desk(review, dir);
+	if (lock >= 0)
+		close(lock);
+	return outcome;
 }
 
 bool pull_comment(const struct review *review, const struct pull *pull, const char *checks, struct error *err)

@@ -18,12 +18,8 @@ struct outcome pull_view(const struct review *review, const char *number, struct
 struct outcome pull_fetch(struct review *review, const char *number, const struct pull *pull,
 			  const char **target);
 
-/*
- * Fills the empty folder `dir` with a repository in which reviewers can run: `trusted` checked out, and the
- * review's changed files as plain text. It shares the state of `home`. NULL on an error.
- */
-const struct repo *pull_make_desk(struct review *review, const struct repo *home, const char *trusted,
-				  const char *dir, struct error *err);
+/* review_ask, in a temporary checkout of `trusted` that has the changed files beside it as plain text. */
+struct outcome pull_ask(struct review *review, const char *trusted);
 
 /* Posts the review, unless one of this commit is there. `checks` says in a sentence what they gave. */
 bool pull_comment(const struct review *review, const struct pull *pull, const char *checks,

@@ -90,6 +90,23 @@ test_case 'nothing that a pull request brings is run, even from a checkout of it
 	was_told spec-reviewer "For regular customers."
 '
 
+test_case 'the worktree of a killed review goes with the next, and that of a live one stays' '
+	reviewable
+	proposed
+	export TMPDIR=$SCRATCH
+	put "$SCRATCH/acts/code-reviewer" "pwd >\"\$SCRATCH/desk\"; exec sleep 60"
+	rein review --pr 1 &
+	eventually test -s "$SCRATCH/desk"
+	rm "$SCRATCH/acts/code-reviewer"
+	exits 0 rein review --pr 1
+	test -d "$(cat "$SCRATCH/desk")"
+	kill -9 $!
+	wait $! || true
+	exits 0 rein review --pr 1
+	not test -e "$(cat "$SCRATCH/desk")"
+	equal "$(git worktree list | wc -l)" 1
+'
+
 test_case 'the rules are those of the base branch as it is now' '
 	reviewable
 	proposed
