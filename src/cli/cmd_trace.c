@@ -44,6 +44,16 @@ static void print_json(struct arena *arena, enum verdict verdict, const struct t
 	cli_print_json(arena, report);
 }
 
+static const char *evidence_of(struct arena *arena, const struct trace *trace, bool has_reports)
+{
+	if (!has_reports)
+		return "tags alone: there is no current JUnit report";
+	size_t tagged = 0;
+	vec_each(scenario, &trace->scenarios)
+		tagged += !scenario->change && !scenario->leaving && scenario->best.proof == PROOF_TAGGED;
+	return tagged ? str_format(arena, "JUnit reports, and %zu by tags alone", tagged) : "JUnit reports";
+}
+
 static void print_text(struct arena *arena, enum verdict verdict, const struct trace *trace,
 		       const struct sensor_input *input)
 {
@@ -52,8 +62,7 @@ static void print_text(struct arena *arena, enum verdict verdict, const struct t
 	if (trace->result.applies)
 		buf_printf(&out, "%zu of %s covered (%d%%, minimum %g%%), by %s\n", trace->covered,
 			   text_count(arena, trace->total, "scenario"), (int)trace_coverage(trace),
-			   input->config->trace.min_coverage,
-			   input->tests ? "JUnit reports" : "tags alone: there is no current JUnit report");
+			   input->config->trace.min_coverage, evidence_of(arena, trace, input->tests));
 	if (trace->result.gap)
 		buf_printf(&out, "%s\n", trace->result.gap);
 	findings_format(&out, &trace->result.findings, SIZE_MAX);

@@ -95,7 +95,7 @@ static struct strings names_in(struct guides *guides, const struct runner *runne
 static bool defines(const struct strings *names, const char *name)
 {
 	vec_each(pattern, names)
-		if (same(*pattern, name) || (strchr(*pattern, '*') && glob_match(*pattern, name)))
+		if (!strcmp(*pattern, name) || (strchr(*pattern, '*') && glob_match(*pattern, name)))
 			return true;
 	return false;
 }

@@ -131,6 +131,8 @@ test_case 'the tests of a later stage count by their tags until it runs them' '
 	exits 1 rein check test trace --json
 	json_is "[.findings[].line]" "[14]"
 	statuses_are "passed not-run tagged"
+	exits 1 rein trace
+	says "by JUnit reports, and 1 by tags alone"
 	exits 1 rein check test e2e trace --json
 	json_is "[.findings[].line]" "[14,18]"
 '
