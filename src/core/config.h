@@ -34,6 +34,7 @@ struct command {
 	long timeout; /* seconds; 0 leaves it to the stage */
 	long retries;
 	bool advisory;
+	const char *why, *since, *origin; /* each may be NULL */
 	/* Patterns, from the component's folder. */
 	struct strings junit; /* reports that the command writes */
 	struct strings inputs; /* what its result depends on; none means the whole tree */
@@ -72,7 +73,7 @@ struct rule {
 	const char *id;
 	enum rule_kind kind;
 	int line;
-	const char *why, *fix, *since; /* each may be NULL */
+	const char *why, *fix, *since, *origin; /* each may be NULL */
 	struct strings patterns; /* of paths, or of command lines and tool names; or a reviewer's questions */
 	struct strings targets; /* `to` or `also` */
 	struct strings packages;

@@ -140,6 +140,7 @@ static void read_rule(struct config_reader *reader, const struct node *node)
 		.why = node_text(node_get(node, "why")),
 		.fix = node_text(node_get(node, "fix")),
 		.since = node_text(node_get(node, "since")),
+		.origin = node_text(node_get(node, "origin")),
 	};
 	const struct node *body = NULL;
 	size_t errors = reader->errors->len;

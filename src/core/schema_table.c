@@ -18,6 +18,9 @@ static const struct field command_fields[] = {
 	{ "retries", SHAPE_INTEGER, "Further tries after a failure. A late pass is marked flaky.",
 	  .max = 10 },
 	{ "advisory", SHAPE_BOOLEAN, "Report a failure without failing the check." },
+	{ "why", SHAPE_TEXT, "The reason for the command." },
+	{ "since", SHAPE_TEXT, "The day on which it was added." },
+	{ "origin", SHAPE_TEXT, "What `rein learn` made it from: a pattern, a journal entry or a request." },
 	{ 0 },
 };
 
@@ -91,6 +94,7 @@ static const struct field rule_fields[] = {
 	{ "why", SHAPE_TEXT, "The reason for the rule." },
 	{ "fix", SHAPE_TEXT, "What to do instead." },
 	{ "since", SHAPE_TEXT, "The day on which it was added." },
+	{ "origin", SHAPE_TEXT, "What `rein learn` made it from: a pattern, a journal entry or a request." },
 	{ 0 },
 };
 
