@@ -185,7 +185,7 @@ static struct outcome check_step(struct flow *flow, const struct step *step, con
 	if (step->kind == STEP_MEND)
 		return run_everything(flow);
 	/* A feature that code tries by itself has just passed its acceptance. */
-	struct outcome outcome = step->kind == STEP_TASK && step->item->acceptance
+	struct outcome outcome = step->kind == STEP_TASK && step->item && step->item->acceptance
 					 ? script_run(flow, step->item->acceptance)
 					 : (struct outcome){ 0 };
 	return outcome_ok(&outcome) ? run_checks(flow, STAGE_STOP, paths) : outcome;

@@ -1,0 +1,53 @@
+/* Checkpoints, failed attempts and stalls. */
+#include "flow/machine_inside.h"
+#include "flow/steps.h"
+
+#define MAX_FAILURES 3
+
+struct outcome step_save(struct flow *flow, const struct step *step, const char *message)
+{
+	return flow_save(flow, step_name(step->kind), APPROVE, message);
+}
+
+struct turn machine_end(struct flow *flow, const struct step *step, struct outcome outcome)
+{
+	struct arena *arena = flow->arena;
+	if (outcome.verdict != STALL || same(outcome.rule, "halt") || flow->run.stall)
+		return (struct turn){ outcome, *step };
+	flow->run.stall = outcome.message;
+	flow_save(flow, outcome.rule, STALL, outcome.message);
+	const char *report = report_stall(flow);
+	outcome.fix = str_format(arena, "%s%s%s%s%sA person resumes the run with '%s'.",
+				 outcome.fix ? outcome.fix : "", outcome.fix ? "\n" : "",
+				 report ? "The report is " : "", report ? report : "", report ? "\n" : "",
+				 step_command(flow, "implement"));
+	return (struct turn){ outcome, *step };
+}
+
+struct outcome step_settle(struct flow *flow, const struct step *step, struct outcome outcome)
+{
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	const char *title = step_title(flow, step);
+	if (outcome.verdict > REVISE)
+		return outcome;
+	run->sequence++;
+	if (outcome.verdict == APPROVE) {
+		run->failures = 0;
+		run->failure = NULL;
+		run->at_work = false;
+		if ((outcome = step_save(flow, step, title)).verdict == APPROVE)
+			progress_say(&flow->asker.progress, "passed: %s", title);
+		return outcome;
+	}
+	struct str why = str_trim(str_of(outcome.message));
+	run->failure = str_format(arena, "%.*s\n%s", STR_ARG(why), outcome.fix ? outcome.fix : "");
+	run->at_work = run->head != NULL;
+	if (++run->failures >= MAX_FAILURES)
+		return outcome_of(arena, STALL, "failures", "The last attempt is there, uncommitted.",
+				  "%d attempts failed at %s\n%.*s", MAX_FAILURES, title, STR_ARG(why));
+	struct outcome saved = flow_save(flow, outcome.rule, REVISE, outcome.message);
+	outcome.message = str_format(arena, "attempt %lld of %d failed: %.*s", (long long)run->failures,
+				     MAX_FAILURES, STR_ARG(why));
+	return outcome_ok(&saved) ? outcome : saved;
+}
