@@ -71,15 +71,14 @@ static void note_forgery(struct flow *flow)
 }
 
 /* Each finding fails one attempt. If it is still there after that, it is for a person to weigh. */
-static struct outcome check_tampering(struct flow *flow, const struct strings *paths)
+static struct outcome check_tampering(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
-	struct diff diff;
+	struct findings all = { 0 }, news = { 0 };
 	struct error err;
-	if (!diff_read(arena, flow->repo, flow->run.base, paths, tamper_reads, &diff, &err))
+	if (!tamper_judge_since(arena, flow->repo, &flow->config, flow->run.base, &all,
+				&(struct strings){ 0 }, &err))
 		return outcome_of(arena, STALL, "git", AGAIN, "%s", err.message);
-	struct findings all = tamper_judge(arena, flow->repo, &flow->config, &diff, &(struct strings){ 0 });
-	struct findings news = { 0 };
 	vec_each(finding, &all) {
 		const char *key = str_format(arena, "%s: %s", finding->file, finding->message);
 		if (!strings_have(&flow->run.warned, key)) {
@@ -282,7 +281,7 @@ static struct outcome judge_change(struct flow *flow, const struct step *step, c
 		return outcome_of(arena, STALL, "outgrown",
 				  "Take that edit back, or raise the track and approve the framing again.",
 				  "the change has outgrown its track: %s", outgrown);
-	if ((outcome = check_tampering(flow, &all)).verdict != APPROVE ||
+	if ((outcome = check_tampering(flow)).verdict != APPROVE ||
 	    (outcome = check_and_commit(flow, step, &all)).verdict != APPROVE)
 		return outcome;
 
@@ -349,11 +348,6 @@ struct outcome judge_interval(struct flow *flow)
 	struct run *run = &flow->run;
 	struct strings uncommitted = { 0 }, committed = { 0 };
 	struct outcome outcome = check_branch(flow);
-	/* Shipping merges the base branch in, and minds what becomes of that. */
-	if (run->reported &&
-	    (file_exists(path_join(arena, flow->repo->git_dir, "MERGE_HEAD")) ||
-	     !same(git_says(flow, WORDS("rev-list", "--merges", str_format(arena, "%s..", run->head))), "")))
-		return outcome;
 	if (!outcome_ok(&outcome) || (outcome = code_since(flow, "HEAD", &uncommitted)).verdict != APPROVE)
 		return outcome;
 	if (uncommitted.len) {
@@ -366,9 +360,13 @@ struct outcome judge_interval(struct flow *flow)
 			text_count(arena, count, "uncommitted file"),
 			strings_join(arena, &uncommitted, ", "));
 	}
-	if ((outcome = code_since(flow, run->head, &committed)).verdict != APPROVE || !committed.len)
+	if ((outcome = code_since(flow, run->head, &committed)).verdict != APPROVE)
 		return outcome;
-	run->head = git_says(flow, WORDS("rev-parse", "HEAD"));
+	/* Only the very commit that was reported is shipped, so after that even an empty one counts. */
+	const char *head = git_says(flow, WORDS("rev-parse", "HEAD"));
+	if (!head || same(head, run->head) || (!committed.len && !run->reported))
+		return outcome;
+	run->head = head;
 	run->reported = NULL;
 	if (run->base_branch)
 		follow_base(flow);

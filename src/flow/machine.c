@@ -89,10 +89,10 @@ static struct turn hand_out(struct flow *flow, const struct step *step)
 				    : machine_end(flow, step, outcome);
 }
 
-/* Shipping minds the worktree itself, and setting it up may have been cut short. */
+/* Setting it up may have been cut short. */
 static bool owns_worktree(const struct flow *flow, const struct step *step)
 {
-	return step->kind > STEP_SETUP && !flow->run.at_work && !flow->run.archived;
+	return step->kind > STEP_SETUP && !flow->run.at_work;
 }
 
 struct turn machine_next(struct flow *flow)

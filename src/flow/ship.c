@@ -20,14 +20,6 @@ struct outcome ship_end(struct flow *flow, const char *how)
 	return outcome_ok(&outcome) ? (struct outcome){ .message = how } : outcome;
 }
 
-struct outcome ship_halted(const struct flow *flow)
-{
-	return outcome_of(
-		flow->arena, STALL, "halt",
-		str_format(flow->arena, "A person runs 'rein halt --lift', and then %s.", ship_again(flow)),
-		"rein is halted");
-}
-
 /* A run that stopped at its branch goes on once there is a remote and gh. */
 bool ship_is_over(const struct flow *flow)
 {
@@ -101,7 +93,8 @@ struct outcome ship_run(struct flow *flow, enum clearance granted)
 	struct outcome outcome = flow_refresh(flow);
 	ship_find_remote(&shipment);
 	for (size_t i = 0; i < COUNT_OF(steps) && outcome_ok(&outcome); i++)
-		outcome = halt_is_on(flow->arena, flow->repo) ? ship_halted(flow) : steps[i](&shipment);
+		outcome =
+			halt_is_on(flow->arena, flow->repo) ? flow_halted(flow->arena) : steps[i](&shipment);
 	if (!outcome_ok(&outcome))
 		journal_append(flow->arena, flow->repo,
 			       &(struct journal_entry){ "ship", .subject = flow->run.change,

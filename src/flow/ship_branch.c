@@ -4,9 +4,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "check/report.h"
 #include "core/git.h"
 #include "core/secret.h"
+#include "flow/judge.h"
 #include "flow/report.h"
 #include "flow/ship_steps.h"
 #include "flow/steps.h"
@@ -210,24 +210,19 @@ struct outcome ship_verify(const struct shipment *shipment)
 	if (same(run->verified, run->head))
 		return (struct outcome){ 0 };
 	progress_doing(&flow->asker.progress, "verifying");
-	const struct check_report *report =
-		check_run(arena, flow->repo, &flow->config, &(struct check_request){ STAGE_CI });
-	const char *text = str_dup(arena, str_trim(str_of(report_text(arena, report, REPORT_BOUNDED))));
-	if (report->verdict == ABSTAIN)
-		return outcome_of(arena, ABSTAIN, "verify",
-				  str_format(arena, "Mend that, then run %s.", ship_again(flow)),
-				  "the checks gave no verdict:\n%s", text);
-	run->verified = run->head;
-	run->red = report->verdict != APPROVE;
-	run->failure = run->red ? text : NULL;
-	run->verification = run->red ? NULL : text;
-	struct outcome outcome = flow_save(flow, "verify", report->verdict, text);
+	struct outcome outcome = judge_head(flow);
+	if (!outcome_ok(&outcome))
+		return outcome;
+	if (run->red)
+		run->reported = NULL;
+	const char *text = run->red ? run->failure : run->verification;
+	outcome = flow_save(flow, "verify", run->red ? REVISE : APPROVE, text);
 	if (!run->red || !outcome_ok(&outcome))
 		return outcome;
 	return outcome_of(
 		arena, REVISE, "red-checks",
 		str_format(arena, "Have it mended: rein implement %s", text_shell_quote(arena, run->change)),
-		"the checks fail on what would be shipped:\n%s", text);
+		"on what would be shipped, %s", text);
 }
 
 static bool only_archiving_changed(const struct flow *flow, const char *since, const char *from)

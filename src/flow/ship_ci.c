@@ -123,6 +123,6 @@ struct outcome ship_await_ci(struct flow *flow, struct ci *ci)
 			end = earlier(end, limit);
 		}
 		if (!pause_until(arena, flow, end))
-			return ship_halted(flow);
+			return flow_halted(arena);
 	}
 }

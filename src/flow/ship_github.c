@@ -6,6 +6,7 @@
 #include "flow/gh.h"
 #include "flow/report.h"
 #include "flow/ship_steps.h"
+#include "flow/step.h"
 #include "flow/steps.h"
 
 #define MAX_TITLE 100
@@ -147,13 +148,13 @@ static struct outcome mark_ready(struct flow *flow, struct ci *ci)
 	struct error err;
 	size_t blockers = remarks_count(&run->remarks, REMARK_OPEN, SEVERITY_IMPORTANT);
 	if (blockers)
-		return stays_draft(
-			flow, REVISE, "open-findings",
-			str_format(arena,
-				   "Have them fixed with 'rein implement %s', or mark it ready yourself.",
-				   text_shell_quote(arena, run->change)),
-			str_format(arena, "its review has %s",
-				   text_count(arena, blockers, "blocking or important finding")));
+		return stays_draft(flow, REVISE, "open-findings",
+				   str_format(arena, "%s '%s'; or mark it ready yourself.",
+					      step_has_rounds_left(flow) ? "Have them fixed with"
+									 : "Commit a fix and run",
+					      step_command(flow, "implement")),
+				   str_format(arena, "its review has %s",
+					      text_count(arena, blockers, "blocking or important finding")));
 	/* A quick check can be green before a slow one is even listed. */
 	struct outcome outcome = ci->state == CI_GREEN ? await_ci(flow, ci) : (struct outcome){ 0 };
 	if (!outcome_ok(&outcome))

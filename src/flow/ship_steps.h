@@ -15,7 +15,6 @@ struct shipment {
 
 /* ship.c */
 const char *ship_again(const struct flow *flow); /* the command, in quotes */
-struct outcome ship_halted(const struct flow *flow);
 struct outcome ship_end(struct flow *flow, const char *how); /* sets `shipped` */
 
 /* ship_branch.c */

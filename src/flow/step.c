@@ -117,8 +117,12 @@ static struct step framing_step(const struct flow *flow)
 static enum step_kind closing_step(const struct flow *flow)
 {
 	const struct run *run = &flow->run;
+	bool has_blockers = remarks_count(&run->remarks, REMARK_OPEN, SEVERITY_IMPORTANT);
 	if (run->fixing_minors)
 		return STEP_FIX;
+	/* The draft's review is shipping's to ask for, and what it finds gets the rounds that are left. */
+	if (run->reported && same(run->pushed, run->head) && same(run->reviewed, run->head))
+		return has_blockers && step_has_rounds_left(flow) ? STEP_FIX : STEP_SHIP;
 	if (run->reported && !run->unread_review)
 		return STEP_SHIP;
 	if (run->red)
@@ -126,15 +130,15 @@ static enum step_kind closing_step(const struct flow *flow)
 	if (!same(run->verified, run->head))
 		return STEP_VERIFY;
 	if (same(run->reviewed, run->head))
-		return remarks_count(&run->remarks, REMARK_OPEN, SEVERITY_IMPORTANT) ? STEP_FIX : STEP_REPORT;
+		return has_blockers ? STEP_FIX : STEP_REPORT;
 	return run->unread_review || step_has_rounds_left(flow) ? STEP_REVIEW : STEP_REPORT;
 }
 
 struct step step_of(const struct flow *flow)
 {
 	const struct run *run = &flow->run;
-	if (run->shipped || run->archived)
-		return (struct step){ run->shipped ? STEP_DONE : STEP_SHIP };
+	if (run->shipped)
+		return (struct step){ STEP_DONE };
 	if (!flow_is_approved(flow))
 		return framing_step(flow);
 	if (!run->head || !run->set_up)
