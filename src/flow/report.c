@@ -18,9 +18,9 @@
 
 static struct confidence judge(const struct flow *flow, bool for_report)
 {
-	return confidence_judge(flow->arena,
-				&(struct confidence_input){ flow->repo, &flow->config, &flow->run,
-							    &flow->framing, tamper_judge_since, for_report });
+	return confidence_judge(flow->arena, &(struct confidence_input){
+						     flow->repo, &flow->config, &flow->run, &flow->framing,
+						     tamper_judge_since, tamper_follows_tests, for_report });
 }
 
 struct confidence report_confidence(const struct flow *flow)

@@ -29,7 +29,8 @@ const char *judge_shipping(const struct judge *judge, const struct invocation *i
 		return str_format(arena, "The worktree or the config of %s cannot be read.", name);
 	struct framing framing = framing_read(arena, repo->root, run.folder);
 	struct confidence confidence = confidence_judge(
-		arena, &(struct confidence_input){ repo, &config, &run, &framing, tamper_judge_since });
+		arena, &(struct confidence_input){ repo, &config, &run, &framing, tamper_judge_since,
+						   tamper_follows_tests });
 	if (confidence.needs == CLEARANCE_AUTOMATIC)
 		return NULL;
 	return str_format(arena, "An agent may not ship %s: %s.", name,

@@ -20,7 +20,7 @@
 const char *const clearance_names[] = { "automatic", "yes", "person", "nobody" };
 const char *const ship_next_names[] = { "ship", "fix", "user" };
 
-/* Both lists are in lower case. */
+/* These lists are in lower case. */
 static const char *const dependency_files[] = {
 	"{package.json,package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,bun.lock,bun.lockb}",
 	"{deno.json,deno.jsonc,deno.lock,cargo.toml,cargo.lock,go.mod,go.sum,go.work,go.work.sum}",
@@ -37,6 +37,11 @@ static const char *const dependency_files[] = {
 static const char *const guide_files[] = {
 	"{agents,agents.override,claude,claude.local,gemini}.md",
 	"{.agents,.claude,.codex,.gemini,.opencode,codeowners}",
+	NULL,
+};
+static const char *const test_files[] = {
+	"{test,tests,__tests__,spec}",
+	"{test_*,*_test.*,*.test.*,*_spec.*,*.spec.*}",
 	NULL,
 };
 
@@ -258,13 +263,13 @@ static void judge_diff(struct judgement *j)
 {
 	struct arena *arena = j->arena;
 	const struct confidence_input *input = j->input;
-	struct strings paths = { 0 }, unread = { 0 }, tampered = { 0 }, harness = { 0 }, manifests = { 0 };
+	struct strings changes = { 0 }, unread = { 0 }, tampered = { 0 }, harness = { 0 }, manifests = { 0 };
 	struct findings tampering = { 0 };
 	struct error err;
 	if (!git_names(arena, input->repo->root,
-		       WORDS("diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", j->run->base,
+		       WORDS("diff", "--numstat", "-z", "--no-renames", "--no-ext-diff", j->run->base,
 			     j->run->head, "--"),
-		       &paths, &err) ||
+		       &changes, &err) ||
 	    !input->tamper(arena, input->repo, input->config, j->run->base, &tampering, &unread, &err)) {
 		exclude(j, CLEARANCE_NOBODY, "git", "Mend that, and run it again.", "%s", err.message);
 		return;
@@ -275,15 +280,23 @@ static void judge_diff(struct judgement *j)
 			      (struct finding){ "tampering", finding->file, finding->line, finding->message,
 						by_hand(j, CLEARANCE_PERSON, "Put it back, or") });
 	}
-	vec_each(path, &paths) {
-		if (is_harness(j, *path) && !strings_have(&tampered, *path))
-			strings_add(arena, &harness, *path);
-		if (is_among(arena, dependency_files, *path))
-			strings_add(arena, &manifests, *path);
+	vec_each(change, &changes) {
+		struct str rest = str_of(*change), added, removed;
+		str_next(&rest, '\t', &added);
+		str_next(&rest, '\t', &removed);
+		const char *path = rest.ptr;
+		if (is_harness(j, path) && !strings_have(&tampered, path))
+			strings_add(arena, &harness, path);
+		if (is_among(arena, dependency_files, path))
+			strings_add(arena, &manifests, path);
+		/* The sensor's silence on a test that it cannot follow is no pass. */
+		if (!str_is(removed, "0") && is_among(arena, test_files, path) &&
+		    !input->tamper_follows_tests(path))
+			strings_add(arena, &unread, path);
 	}
 	const char *fix = by_hand(j, CLEARANCE_YES, "After reading those files,");
 	if (unread.len)
-		exclude(j, CLEARANCE_YES, "diff-unread", fix, "rein could not look for tampering in %s",
+		exclude(j, CLEARANCE_YES, "diff-unread", fix, "rein cannot tell whether the run weakens %s",
 			named(j, &unread));
 	if (harness.len)
 		exclude(j, CLEARANCE_YES, "harness-changed", fix,

@@ -48,10 +48,11 @@ struct confidence_input {
 	const struct run *run;
 	const struct framing *framing;
 
-	/* tamper_judge_since, which lies in a layer above this one. */
+	/* tamper_judge_since and tamper_follows_tests, which lie in a layer above this one. */
 	bool (*tamper)(struct arena *arena, const struct repo *repo, const struct config *config,
 		       const char *commit, struct findings *findings, struct strings *unread,
 		       struct error *err);
+	bool (*tamper_follows_tests)(const char *path);
 
 	bool for_report; /* as it will be once the report is written and committed */
 };

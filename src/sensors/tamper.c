@@ -32,6 +32,12 @@ bool tamper_reads(const char *path)
 	       (dialect_of(path) && !is_foreign(path) && !is_test_data(path));
 }
 
+bool tamper_follows_tests(const char *path)
+{
+	const struct dialect *dialect = tamper_reads(path) ? dialect_of(path) : NULL;
+	return dialect && dialect->patterns[PATTERN_TEST] && !glob_covers("*.{sh,bash}", path);
+}
+
 static bool is_generated(struct scan *scan, const struct source *source)
 {
 	vec_each(comment, &source->comments)

@@ -10,6 +10,9 @@
 /* Whether the sensor looks into this file, and not only at its name. */
 bool tamper_reads(const char *path);
 
+/* Whether it would also see a test go from it. It would not in data, or in a plain shell script. */
+bool tamper_follows_tests(const char *path);
+
 /*
  * The findings, sorted by place. A message holds no line number, so it stays the same while the file is
  * edited further. Changes to the sorted paths in `approved` are not reported.
