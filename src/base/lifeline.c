@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/offspring.h"
 
 #define MAX_GROUPS 1024
 #define INHERITED_DESCRIPTORS 64
@@ -43,6 +44,8 @@ static _Noreturn void watch(int fd)
 			if (groups[i] == -message)
 				groups[i] = groups[--count];
 	}
+	for (size_t i = 0, tied = count; i < tied; i++)
+		count += offspring_groups(groups[i], groups + count, MAX_GROUPS - count);
 	if (signal_all(groups, count, SIGTERM)) {
 		nanosleep(&(struct timespec){ .tv_nsec = 300000000 }, NULL);
 		signal_all(groups, count, SIGKILL);

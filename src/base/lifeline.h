@@ -1,6 +1,7 @@
 /*
  * Ends process groups that would outlive us. A forked watcher holds the far end of a pipe; when the pipe
- * closes, for whatever reason and SIGKILL included, it kills the groups that are still tied.
+ * closes, for whatever reason and SIGKILL included, it kills the groups that are still tied,
+ * and those of their descendants.
  */
 #ifndef REIN_BASE_LIFELINE_H
 #define REIN_BASE_LIFELINE_H

@@ -13,8 +13,10 @@
 #include "base/clock.h"
 #include "base/lifeline.h"
 #include "base/list.h"
+#include "base/offspring.h"
 
 #define GRACE_MS 500 /* between SIGTERM and SIGKILL */
+#define MAX_OFFSPRING 64
 #define READ_SIZE ((size_t)16 << 10)
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
@@ -33,6 +35,8 @@ struct proc {
 	struct capture out, err;
 	int64_t started, deadline;
 	bool stopping, done;
+	pid_t offspring[MAX_OFFSPRING]; /* the groups below it when it was told to stop */
+	size_t offspring_count;
 	struct proc_result result;
 };
 
@@ -190,11 +194,20 @@ struct proc *proc_start(struct arena *arena, const struct proc_spec *spec)
 	return proc;
 }
 
+static void signal_groups(const struct proc *proc, int number)
+{
+	kill(-proc->pid, number);
+	for (size_t i = 0; i < proc->offspring_count; i++)
+		kill(-proc->offspring[i], number);
+}
+
 static void stop(struct proc *proc, enum proc_end why)
 {
-	kill(-proc->pid, proc->stopping ? SIGKILL : SIGTERM);
-	if (!proc->stopping)
+	if (!proc->stopping) {
 		proc->result.end = why;
+		proc->offspring_count = offspring_groups(proc->pid, proc->offspring, MAX_OFFSPRING);
+	}
+	signal_groups(proc, proc->stopping ? SIGKILL : SIGTERM);
 	proc->stopping = true;
 	proc->deadline = clock_ms() + GRACE_MS;
 }
@@ -240,7 +253,7 @@ static void advance(struct proc *proc)
 	siginfo_t info = { 0 };
 	waitid(P_PID, (id_t)proc->pid, &info, WEXITED | WNOHANG | WNOWAIT);
 	if (info.si_pid)
-		kill(-proc->pid, SIGKILL);
+		signal_groups(proc, SIGKILL);
 	feed(proc);
 	drain(proc, &proc->out);
 	drain(proc, &proc->err);

@@ -1,6 +1,7 @@
 /*
  * The one way to start a process. Each runs in a session of its own, and its whole process group is
- * killed when it exits, passes its deadline or floods its output. A daemon that left the group lives on.
+ * killed when it exits, passes its deadline or floods its output. In the last two cases so are the groups
+ * of its descendants. A daemon that left the group, and has no parent in it, lives on.
  */
 #ifndef REIN_BASE_PROC_H
 #define REIN_BASE_PROC_H

@@ -4,6 +4,8 @@ export AGENT=claude
 . "$(dirname "$0")/rig/cases.sh"
 # shellcheck source=rig/gate-cases.sh
 . "$RIG/gate-cases.sh"
+# shellcheck source=rig/headless-cases.sh
+. "$RIG/headless-cases.sh"
 
 prepare_monitor() { leave_work_unsaved; }
 

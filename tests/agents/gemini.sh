@@ -4,5 +4,7 @@ export AGENT=gemini
 . "$(dirname "$0")/rig/cases.sh"
 # shellcheck source=rig/gate-cases.sh
 . "$RIG/gate-cases.sh"
+# shellcheck source=rig/headless-cases.sh
+. "$RIG/headless-cases.sh"
 
 test_done

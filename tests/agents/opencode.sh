@@ -4,6 +4,8 @@ export AGENT=opencode
 . "$(dirname "$0")/rig/cases.sh"
 # shellcheck source=rig/gate-cases.sh
 . "$RIG/gate-cases.sh"
+# shellcheck source=rig/headless-cases.sh
+. "$RIG/headless-cases.sh"
 
 agent_case 'a subagent is guarded, and its parent answers for its work' '
 	after subagent

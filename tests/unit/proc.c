@@ -96,6 +96,25 @@ TEST(a_timeout_ends_the_group_even_if_it_ignores_the_request)
 	assert_all_ended(tether);
 }
 
+#ifdef __linux__
+#define OWN_GROUP "setsid"
+#else
+#define OWN_GROUP ""
+#endif
+
+TEST(a_stop_also_ends_a_descendant_with_a_group_of_its_own)
+{
+	int tether[2];
+	assert_int_equal(pipe(tether), 0);
+	struct proc *proc = start("(" OWN_GROUP " sh -c 'trap \"\" TERM; echo up; sleep 60'; true) & wait",
+				  (struct proc_spec){ 0 });
+	while (!proc_output(proc).len && !proc_result(proc))
+		proc_poll(&proc, 1, 10);
+	proc_stop(proc);
+	assert_str(finish(proc).out, "up\n");
+	assert_all_ended(tether);
+}
+
 TEST(a_flood_is_cut_at_the_limit)
 {
 	struct proc_result result = run("yes", (struct proc_spec){ .max_output = 100 * KB });
@@ -141,6 +160,7 @@ RUN_TESTS(CASE(an_exit_is_noticed_even_if_our_parent_blocked_the_signal),
 	  CASE(the_status_and_both_streams_come_back),
 	  CASE(the_folder_and_the_environment_are_the_childs_own), CASE(what_cannot_start_says_why),
 	  CASE(a_large_input_never_deadlocks_read_or_not),
-	  CASE(a_timeout_ends_the_group_even_if_it_ignores_the_request), CASE(a_flood_is_cut_at_the_limit),
+	  CASE(a_timeout_ends_the_group_even_if_it_ignores_the_request),
+	  CASE(a_stop_also_ends_a_descendant_with_a_group_of_its_own), CASE(a_flood_is_cut_at_the_limit),
 	  CASE(a_child_left_behind_is_ended_and_not_waited_for), CASE(a_tied_group_dies_when_we_are_killed),
 	  CASE(processes_run_side_by_side))
