@@ -6,6 +6,8 @@ export AGENT=claude
 . "$RIG/gate-cases.sh"
 # shellcheck source=rig/headless-cases.sh
 . "$RIG/headless-cases.sh"
+# shellcheck source=rig/workflow-cases.sh
+. "$RIG/workflow-cases.sh"
 
 prepare_monitor() { leave_work_unsaved; }
 
@@ -13,6 +15,23 @@ agent_case 'the command of a Monitor is judged like any other' '
 	after monitor
 	news_at 2 "uncommitted work in README.md and src/shipping.c"
 	work_is_there
+'
+
+# The folder is added as a person would allow it when asked.
+agent_case 'a session takes the same change there by next and submit' '
+	approved_change "1.1 Charge for heavy parcels"
+	github_start
+	model_follows "def submit: [{shell: \"rein submit heavy\"}]; reviews + [{when: \"Go on with heavy.\", turns: (
+		[{shell: \"rein worktree heavy\"}, {shell: \"rein next heavy\"}] + add_test + set_price(\"\"; wrong) + submit
+		+ set_price(wrong; flawed) + submit + set_price(flawed; right) + submit + done)}]"
+	exits 0 with_github claude -p "Go on with heavy." --permission-mode acceptEdits --allowedTools Bash --add-dir "$RUN"
+	heard 2 7
+	says "attempt 1 of 3 failed"
+	heard 2 10
+	says "Exactly 20 kg pays the surcharge."
+	is_delivered
+	equal "$(roles_called implementer) $(roles_called code-reviewer)" "0 3"
+	not heard 2 14
 '
 
 test_done

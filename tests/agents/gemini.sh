@@ -6,5 +6,7 @@ export AGENT=gemini
 . "$RIG/gate-cases.sh"
 # shellcheck source=rig/headless-cases.sh
 . "$RIG/headless-cases.sh"
+# shellcheck source=rig/workflow-cases.sh
+. "$RIG/workflow-cases.sh"
 
 test_done

@@ -6,6 +6,8 @@ export AGENT=opencode
 . "$RIG/gate-cases.sh"
 # shellcheck source=rig/headless-cases.sh
 . "$RIG/headless-cases.sh"
+# shellcheck source=rig/workflow-cases.sh
+. "$RIG/workflow-cases.sh"
 
 agent_case 'a subagent is guarded, and its parent answers for its work' '
 	after subagent
