@@ -54,7 +54,7 @@ static const struct outfit outfits[AGENT_COUNT] = {
 	[AGENT_CLAUDE] = { ".claude/skills", ".claude/rules", ".claude/agents", ".md", for_claude },
 	[AGENT_CODEX] = { SHARED_SKILLS, OUTFIT_SHARED_RULES, ".codex/agents", ".toml", for_codex },
 	[AGENT_GEMINI] = { SHARED_SKILLS, OUTFIT_SHARED_RULES, ".gemini/agents", ".md", for_gemini,
-			   "acknowledge them when it asks" },
+			   "acknowledge them when it asks", ".geminiignore" },
 	[AGENT_OPENCODE] = { SHARED_SKILLS, OUTFIT_SHARED_RULES, ".opencode/agents", ".md", for_opencode },
 };
 

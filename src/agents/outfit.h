@@ -20,6 +20,7 @@ struct outfit {
 	const char *extension; /* of a subagent's file */
 	const char *(*subagent_text)(struct arena *arena, const struct subagent *subagent);
 	const char *first_use; /* what a person must do before it offers a subagent, or NULL */
+	const char *ignore_file; /* that keeps paths out of the listing in its every request, or NULL */
 };
 
 const struct outfit *outfit_of(const struct agent *agent);

@@ -108,14 +108,6 @@ static bool uses_prettier(const struct plan *plan)
 		str_contains(package.text, "\"prettier\""));
 }
 
-static const char *pattern_for(struct arena *arena, const struct record *record)
-{
-	struct str folder;
-	return record->of_kit && str_cut(str_of(record->path), "/rein-", &folder, NULL)
-		       ? str_format(arena, "%.*s/rein-*", STR_ARG(folder))
-		       : record->path;
-}
-
 /* Prettier takes in every JSON, YAML and Markdown file, so what rein writes would turn its check red. */
 static void exempt_from_prettier(struct pieces *pieces)
 {
@@ -124,7 +116,7 @@ static void exempt_from_prettier(struct pieces *pieces)
 	vec_each(record, &pieces->manifest.records) {
 		bool is_reins = record->share != SHARE_BLOCK && !record->original;
 		if (is_reins && !path_inside(".harness", record->path))
-			strings_add_new(arena, &lines, str_format(arena, "/%s", pattern_for(arena, record)));
+			strings_add_new(arena, &lines, workflow_pattern(arena, record));
 	}
 	piece_block(pieces, PRETTIER_IGNORE, strings_join(arena, &lines, "\n"),
 		    "rein's files, for Prettier to skip");
@@ -197,7 +189,6 @@ static void add_pieces(struct pieces *pieces, const struct install_request *requ
 		renew_ci(pieces);
 	if (pieces->manifest.workflow) {
 		workflow_add_kit(pieces);
-		piece_retire_kit(pieces);
 		workflow_add_dependabot(pieces, request->config);
 	}
 	workflow_add_owners(pieces, request->owner);

@@ -54,6 +54,37 @@ static bool writes_into(const struct plan *plan, const char *folder)
 	return false;
 }
 
+const char *workflow_pattern(struct arena *arena, const struct record *record)
+{
+	struct str folder;
+	return record->of_kit && str_cut(str_of(record->path), "/" PREFIX, &folder, NULL)
+		       ? str_format(arena, "/%.*s/" PREFIX "*", STR_ARG(folder))
+		       : str_format(arena, "/%s", record->path);
+}
+
+/*
+ * An agent cannot read what it ignores, so its rules stay, and what a skill has beside its SKILL.md. It still
+ * lists a folder that it ignores, so another agent's skills go as one.
+ */
+static void hide_from_listing(struct pieces *pieces, const struct outfit *outfit)
+{
+	struct arena *arena = pieces->plan->arena;
+	struct strings lines = { 0 };
+	vec_each(record, &pieces->manifest.records) {
+		if (!record->of_kit || path_inside(outfit->rules, record->path))
+			continue;
+		const char *pattern = workflow_pattern(arena, record), *folder = path_parent(arena, pattern);
+		if (path_inside(outfit->skills, record->path))
+			pattern = path_join(arena, pattern, "SKILL.md");
+		else if (same(path_name(folder), "skills"))
+			pattern = folder;
+		strings_add(arena, &lines, pattern);
+	}
+	strings_sort(&lines);
+	piece_block(pieces, outfit->ignore_file, strings_join(arena, &lines, "\n"),
+		    "keeps the kit's file names out of each request");
+}
+
 void workflow_add_kit(struct pieces *pieces)
 {
 	for (const struct agent *agent = agents; agent < agents + AGENT_COUNT; agent++) {
@@ -66,6 +97,10 @@ void workflow_add_kit(struct pieces *pieces)
 			plan_note(pieces->plan, "%s offers rein's agents only once you %s.", agent->title,
 				  outfit->first_use);
 	}
+	piece_retire_kit(pieces);
+	for (const struct agent *agent = agents; agent < agents + AGENT_COUNT; agent++)
+		if (strings_have(&pieces->manifest.agents, agent->name) && outfit_of(agent)->ignore_file)
+			hide_from_listing(pieces, outfit_of(agent));
 }
 
 static bool needs_pointer_to_rules(const struct manifest *manifest)
