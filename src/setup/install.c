@@ -308,8 +308,11 @@ struct strings update_find_outdated(struct arena *arena, const struct repo *repo
 		return paths;
 	vec_each(record, &pieces.manifest.records) {
 		const struct record *before = manifest_find(&old, record->path);
-		if (record->share == SHARE_FILE &&
-		    (before ? !same(before->written, record->written) : record->of_kit))
+		bool is_new = before ? !same(before->written, record->written) : record->of_kit;
+		struct target file;
+		if (record->share == SHARE_FILE && is_new &&
+		    plan_read(arena, repo, record->path, &file, NULL) &&
+		    !manifest_is_unedited(arena, record, file.text))
 			strings_add(arena, &paths, record->path);
 	}
 	vec_each(record, &old.records)

@@ -4,11 +4,11 @@ export AGENT=claude
 # shellcheck source=rig/lib.sh
 . "$(dirname "$0")/rig/lib.sh"
 
-PLAIN_LIMIT=2500
-WORKFLOW_LIMIT=8000
+export PLAIN_LIMIT=2500
+export WORKFLOW_LIMIT=8000
 # Kept free for the open changes that a session start names, and for each skill up to the fifteenth.
 SKILLS=$(find "$SOURCE/kit/skills" -name SKILL.md | wc -l)
-ROOM=$((300 + (SKILLS < 15 ? 15 - SKILLS : 0) * 330))
+export ROOM=$((300 + (SKILLS < 15 ? 15 - SKILLS : 0) * 330))
 
 # Gemini CLI keeps a person's yes to each subagent, by the hash of its file.
 acknowledge_subagents() {
@@ -86,6 +86,20 @@ for AGENT in claude codex gemini opencode; do
 		test "$workflow" -le $((WORKFLOW_LIMIT - ROOM))
 	'
 done
+
+AGENT=gemini
+OBSTACLE=$(obstacle)
+
+agent_case 'a skill that is kept out of the listing is still given whole, and a rule can be read' '
+	RUN=$SANDBOX/activated
+	example_project --workflow
+	jq -n "[{tool: \"activate_skill\", input: {name: \"rein-tdd\"}}, {read: \".agents/rules/rein-testing.md\"}, {say: \"Done.\"}]" \
+		>"$RUN/script.json"
+	trust_project
+	rigged gemini -p Go. --approval-mode yolo
+	news_at 1 "Take one behaviour"
+	news_at 2 "A test of mocks tests nothing"
+'
 
 AGENT=claude
 OBSTACLE=$(obstacle)

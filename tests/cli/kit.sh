@@ -5,7 +5,7 @@
 . "$SOURCE/tests/setup.sh"
 
 KIT=$SOURCE/kit
-SETTINGS=.claude/settings.json
+export SETTINGS=.claude/settings.json
 
 # The commands that the kit puts in backticks, one a line. One that follows "the person runs" or "types" is marked so.
 cited() {

@@ -5,13 +5,13 @@
 . "$SOURCE/tests/setup.sh"
 
 MANIFEST=.harness/installed.json
-SKILL=.claude/skills/rein-tdd/SKILL.md
-CURRENT=$SOURCE/kit/skills/rein-tdd/SKILL.md
-CONFIG=.harness/config.yaml
+export SKILL=.claude/skills/rein-tdd/SKILL.md
+export CURRENT=$SOURCE/kit/skills/rein-tdd/SKILL.md
+export CONFIG=.harness/config.yaml
 
 installed() {
-	make_project
-	quick_init --workflow --agent "${1:-claude}" --ci github
+	make_project test:
+	quick_init --workflow --agent claude --ci github
 }
 
 # older FILE SED-SCRIPT: as if an earlier rein had installed FILE, or its block, with that difference.
@@ -36,6 +36,13 @@ test_case 'doctor finds an outdated file, and update renews it' '
 	exits 2 rein update
 	exits 0 rein -C .claude update --yes --json
 	unchanged
+	exits 0 rein doctor --no-run
+'
+
+test_case 'a file that is current is not outdated, whatever its record says' '
+	installed
+	older $SKILL "s/Test first/Old title/"
+	cp "$CURRENT" $SKILL
 	exits 0 rein doctor --no-run
 '
 
@@ -216,7 +223,7 @@ test_case 'migrate changes no config that is wrong, or that it cannot add to' '
 # A project as the hx template leaves it. The argument is a stop hook of its own.
 hx_project() {
 	local run='node \"$CLAUDE_PROJECT_DIR/.harness/hooks.mjs\"'
-	make_project
+	make_project test:
 	put .harness/hooks.mjs ""
 	put .harness/project.md "A shop."
 	put CLAUDE.md "@.harness/project.md"
