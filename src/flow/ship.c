@@ -40,7 +40,7 @@ static struct outcome admit(const struct shipment *shipment)
 	vec_each(exclusion, &confidence.exclusions)
 		if (exclusion->needs > shipment->granted)
 			vec_push(arena, &obstacles, exclusion->finding);
-	struct finding first = obstacles.items[0];
+	struct finding first = confidence.exclusions.items[0].finding;
 	vec_each(obstacle, &obstacles)
 		obstacle->fix = NULL;
 	struct buf text = { .arena = arena };

@@ -105,6 +105,8 @@ struct outcome ship_await_ci(struct flow *flow, struct ci *ci)
 {
 	struct arena *arena = flow->arena;
 	int64_t start = clock_ms(), deadline = start + flow->config.ship.ci_minutes * 60000;
+	if (flow->asker.deadline)
+		deadline = earlier(deadline, flow->asker.deadline);
 	struct error err;
 	for (int64_t pause = FIRST_PAUSE_MS, errors = 0;; pause = earlier(2 * pause, LONGEST_PAUSE_MS)) {
 		errors = look(arena, flow, ci, &err) ? 0 : errors + 1;
