@@ -233,6 +233,9 @@ struct journal_entry report_journal_entry(struct arena *arena, const struct conf
 	struct journal_entry entry = { event, .verdict = report->verdict, .config_hash = config->hash };
 	vec_each(check, &report->checks) {
 		strings_add(arena, &labels, check->label);
+		vec_push(arena, &entry.checks,
+			 { check->command->name, check->component->name, check->verdict,
+			   check->cached ? 0 : check->ms, check->cached });
 		if (!entry.rule && check->verdict == report->verdict && check->verdict != APPROVE &&
 		    !check_is_advisory(check)) {
 			entry.rule = check->command->name;
@@ -243,6 +246,7 @@ struct journal_entry report_journal_entry(struct arena *arena, const struct conf
 		entry.rule = report->gaps.items[0].rule;
 	entry.subject = str_format(arena, "%s stage: %s", stage_names[report->stage],
 				   labels.len ? strings_join(arena, &labels, ", ") : "no checks");
+	entry.checks_ms = report->ms;
 	entry.message = report_text(arena, report, REPORT_BRIEF);
 	return entry;
 }

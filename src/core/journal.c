@@ -84,6 +84,21 @@ static void put_call(struct arena *arena, json_object *record, const struct jour
 	put_text(arena, record, "answer", call->answer, MAX_NAME);
 }
 
+static void put_checks(struct arena *arena, json_object *record, const struct journal_entry *entry)
+{
+	json_object *list = json_put_array(record, "checks");
+	vec_each(check, &entry->checks) {
+		json_object *item = json_put_object(list, NULL);
+		put_text(arena, item, "name", check->name, MAX_NAME);
+		put_text(arena, item, "component", check->component, MAX_NAME);
+		json_put_string(item, "verdict", verdict_name(check->verdict));
+		json_put_int(item, "ms", check->ms);
+		if (check->cached)
+			json_put_bool(item, "cached", true);
+	}
+	json_put_int(record, "ms", entry->checks_ms);
+}
+
 /* The members between the time and the chain, without braces. */
 static struct str format_members(struct arena *arena, const struct journal_entry *entry)
 {
@@ -96,11 +111,16 @@ static struct str format_members(struct arena *arena, const struct journal_entry
 	put_text(arena, record, "subject", entry->subject, MAX_TEXT);
 	json_put_string(record, "verdict", verdict_name(entry->verdict));
 	put_text(arena, record, "rule", entry->rule, MAX_NAME);
+	json_object *also = entry->also.len ? json_put_array(record, "also") : NULL;
+	vec_each(rule, &entry->also)
+		put_text(arena, also, NULL, *rule, MAX_NAME);
 	put_text(arena, record, "source", entry->source, MAX_NAME);
 	put_text(arena, record, "message", entry->message, MAX_TEXT);
 	put_text(arena, record, "config", entry->config_hash, MAX_NAME);
 	if (entry->call)
 		put_call(arena, record, entry->call);
+	if (entry->checks.len)
+		put_checks(arena, record, entry);
 	struct str text = str_of(json_compact(arena, record));
 	return str_take(str_drop(text, 1), text.len - 2);
 }

@@ -28,6 +28,15 @@ struct journal_call {
 	const char *answer; /* the hash that vouches for a kept answer, or NULL */
 };
 
+/* One run of one check. */
+struct journal_check {
+	const char *name;
+	const char *component; /* NULL for a rule or a sensor */
+	enum verdict verdict;
+	int64_t ms;
+	bool cached;
+};
+
 /* Only `event` is required. Secrets in `subject` and `message` are masked, and long texts are cut. */
 struct journal_entry {
 	const char *event;
@@ -40,6 +49,9 @@ struct journal_entry {
 	const char *message;
 	const char *config_hash;
 	const struct journal_call *call;
+	struct strings also; /* the other rules that objected */
+	VEC(struct journal_check) checks;
+	int64_t checks_ms; /* from the start of the first to the end of the last */
 };
 
 /* Returns the record's id, or 0 if it could not be written. The time does not grow with the journal. */

@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "flow/markdown.h"
 #include "flow/steps.h"
 #include "records/counters.h"
+#include "records/markdown.h"
 #include "sensors/tamper.h"
 #include "spec/markdown.h"
 

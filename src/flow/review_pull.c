@@ -9,8 +9,8 @@
 #include "base/text.h"
 #include "core/git.h"
 #include "flow/gh.h"
-#include "flow/markdown.h"
 #include "flow/review_inside.h"
+#include "records/markdown.h"
 
 #define DESK "rein-review-desk" /* where the reviewers run */
 #define COPIES "rein-pull-request"

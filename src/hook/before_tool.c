@@ -90,5 +90,8 @@ void hook_before_tool(struct hook *hook)
 	} else if (!allowed) {
 		refuse(hook, &decision, &entry);
 	}
+	vec_each(objection, &decision.objections)
+		if (!same(objection->rule, entry.rule))
+			strings_add_new(hook->arena, &entry.also, objection->rule);
 	hook_journal(hook, entry);
 }

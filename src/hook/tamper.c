@@ -152,15 +152,18 @@ void hook_report_tampering(struct hook *hook, const struct findings *findings, b
 				    are_news ? "the agent changed what judges its work."
 					     : "the agent stopped with these changes in place; review them.",
 				    text));
-	struct strings files = { 0 };
-	vec_each(finding, findings)
+	struct strings files = { 0 }, others = { 0 };
+	vec_each(finding, findings) {
 		strings_add(arena, &files, finding->file);
+		if (!same(finding->rule, findings->items[0].rule))
+			strings_add_new(arena, &others, finding->rule);
+	}
 	strings_sort(&files);
 	if (are_news)
 		hook_journal(hook, (struct journal_entry){ TAMPER_NAME,
 							   .subject = strings_join(arena, &files, ", "),
 							   .verdict = REVISE, .rule = findings->items[0].rule,
-							   .message = text });
+							   .message = text, .also = others });
 }
 
 static const char *request(struct arena *arena, const struct findings *findings)

@@ -3,7 +3,7 @@
 #define CMARK_NO_SHORT_NAMES
 #include <cmark.h>
 
-#include "flow/markdown.h"
+#include "records/markdown.h"
 
 TEST(markup_becomes_text_and_what_github_would_link_becomes_code)
 {

@@ -3,8 +3,8 @@
  * nothing, and are neither a link nor HTML. Secrets are masked. Each text may be NULL, and is cut at `max`
  * bytes. None of this is for the cell of a table.
  */
-#ifndef REIN_FLOW_MARKDOWN_H
-#define REIN_FLOW_MARKDOWN_H
+#ifndef REIN_RECORDS_MARKDOWN_H
+#define REIN_RECORDS_MARKDOWN_H
 
 #include "base/buf.h"
 #include "records/run.h"

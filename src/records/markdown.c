@@ -1,4 +1,4 @@
-#include "flow/markdown.h"
+#include "records/markdown.h"
 
 #include <ctype.h>
 #include <strings.h>
