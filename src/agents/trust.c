@@ -60,6 +60,15 @@ static const char *project_settings(const struct audit *audit)
 	return repo_path(audit->arena, audit->repo, wiring_of(audit->agent)->file);
 }
 
+static void check_variables(const struct audit *audit, const char *const *names, const char *effect)
+{
+	for (; *names; names++)
+		if (words_have(WORDS("1", "true"), getenv(*names)))
+			trust_report(audit, "hooks-disabled", project_settings(audit),
+				     str_format(audit->arena, "%s while %s is set", effect, *names),
+				     "Unset that variable.");
+}
+
 static void check_claude(const struct audit *audit)
 {
 	struct arena *arena = audit->arena;
@@ -71,6 +80,7 @@ static void check_claude(const struct audit *audit)
 	if (file)
 		trust_report(audit, "hooks-disabled", file, "runs no hooks while \"disableAllHooks\" is true",
 			     "Remove that setting.");
+	check_variables(audit, WORDS("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"), "runs no hooks");
 	if (switched(audit, WORDS(CLAUDE_POLICY), WORDS("allowManagedHooksOnly"), true))
 		trust_report(audit, "hooks-disabled", CLAUDE_POLICY,
 			     "runs no hooks of a project while \"allowManagedHooksOnly\" is true",
@@ -171,13 +181,8 @@ static void check_gemini(const struct audit *audit)
 
 static void check_opencode(const struct audit *audit)
 {
-	for (const char *const *name = WORDS("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"); *name;
-	     name++)
-		if (words_have(WORDS("1", "true"), getenv(*name)))
-			trust_report(audit, "hooks-disabled", project_settings(audit),
-				     str_format(audit->arena, "loads no plugin of a project while %s is set",
-						*name),
-				     "Unset that variable.");
+	check_variables(audit, WORDS("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"),
+			"loads no plugin of a project");
 }
 
 void trust_check_hooks(struct arena *arena, const struct repo *repo, const struct agent *agent,

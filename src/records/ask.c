@@ -193,7 +193,7 @@ static void receive(struct batch *batch, struct errand *errand, const struct hea
 	errand->paid = (struct kept_answer){ result->answer, batch->agent, errand->paid.tokens + tokens,
 					     errand->paid.calls + 1 };
 
-	const char *changes = question->read_only ? tree_changes(batch) : NULL, *seal = NULL;
+	const char *changes = batch->tree ? tree_changes(batch) : NULL, *seal = NULL;
 	if (changes && result->end != HEADLESS_UNGUARDED)
 		answer = (struct answer){
 			STALL, "read-only",

@@ -17,6 +17,13 @@ agent_case 'the command of a Monitor is judged like any other' '
 	work_is_there
 '
 
+agent_case 'headless, it is not started while a variable turns its hooks off' '
+	asked_to "{say: \$facts}"
+	exits 3 rigged env CLAUDE_CODE_SAFE_MODE=1 rein triage "$REQUEST"
+	says "runs no hooks while CLAUDE_CODE_SAFE_MODE is set"
+	not test -s "$RUN/requests.jsonl"
+'
+
 # The folder is added as a person would allow it when asked.
 agent_case 'a session takes the same change there by next and submit' '
 	approved_change "1.1 Charge for heavy parcels"

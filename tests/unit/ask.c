@@ -50,7 +50,7 @@ TEST(a_command_gets_the_prompt_twice_and_the_model_of_its_role)
 	assert_string_equal(ask(&asker, &(struct question){ "spec-reviewer", "x", true }).text, "xx|$big|1");
 
 	struct str journal;
-	struct journal_record record;
+	struct journal_record record = { 0 };
 	assert_true(journal_open(arena, asker.repo, &journal, NULL) && journal_pop(&journal, &record));
 	json_object *entry = json_parse(arena, record.line, NULL);
 	assert_string_equal(json_get_string(entry, "actor"), "model");

@@ -65,6 +65,7 @@ ran_well() {
 }
 
 # example_project [INIT-OPTION...]: goes to $RUN/project, a committed copy of the example that is wired to the agent.
+# shellcheck disable=SC2120 # the options come from other files
 example_project() {
 	mkdir "$RUN"
 	cp -R "$SOURCE/examples/shipping" "$RUN/project"
