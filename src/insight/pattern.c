@@ -1,150 +1,108 @@
-#include "insight/pattern.h"
-
-#include <inttypes.h>
+/* From a tally to ranked patterns. */
 #include <stdlib.h>
 
-#include "base/hash.h"
-#include "base/table.h"
 #include "base/text.h"
 #include "core/secret.h"
+#include "insight/pattern_tally.h"
 
 #define MAX_EVIDENCE 3
-#define MAX_QUOTE 200
+#define MAX_CALL 90
+#define MAX_LINE 120
 
-struct tally {
-	struct arena *arena;
-	struct table by_id;
-	VEC(struct pattern *) patterns;
-};
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-struct tally *tally_new(struct arena *arena)
+const char *pattern_quote(struct arena *arena, const char *text, size_t max)
 {
-	struct tally *tally = arena_new(arena, struct tally);
-	tally->arena = arena;
-	return tally;
+	return text_line(arena, secret_mask(arena, text_plain(arena, str_of(text))), max);
 }
 
+/* Copies of one occurrence end up side by side, with the one that knows most first. */
 static int latest_first(const void *left, const void *right)
 {
-	const struct evidence *a = left, *b = right;
-	if (a->time != b->time)
-		return a->time < b->time ? 1 : -1;
-	int by_source = strcmp(a->source, b->source);
-	return by_source ? by_source : (a->step < b->step) - (a->step > b->step);
+	const struct occurrence *a = left, *b = right;
+	int orders[] = { COMPARE(b->time, a->time),	    COMPARE(a->identity, b->identity),
+			 COMPARE(!a->instead, !b->instead), COMPARE(b->tokens, a->tokens),
+			 strcmp(a->source, b->source),	    strcmp(a->call, b->call) };
+	for (size_t i = 0; i < COUNT_OF(orders); i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
 }
 
-static void absorb(struct tally *tally, const struct pattern *more)
+static struct group without_copies(struct arena *arena, const struct group *group)
 {
-	void **slot = table_put(tally->arena, &tally->by_id, str_of(more->id));
-	if (!*slot) {
-		struct pattern *fresh = arena_new(tally->arena, struct pattern);
-		*fresh = (struct pattern){ more->id, more->kind, more->title, .remedy = more->remedy,
-					   .command = more->command };
-		vec_push(tally->arena, &tally->patterns, fresh);
-		*slot = fresh;
+	size_t len = group->occurrences.len;
+	struct occurrence *sorted = arena_alloc(arena, len, sizeof *sorted);
+	qsort(memcpy(sorted, group->occurrences.items, len * sizeof *sorted), len, sizeof *sorted,
+	      latest_first);
+	struct group unique = { group->kind, group->key };
+	for (size_t i = 0; i < len; i++)
+		if (!i || sorted[i].identity != sorted[i - 1].identity)
+			vec_push(arena, &unique.occurrences, sorted[i]);
+	return unique;
+}
+
+static void add_evidence(struct arena *arena, struct pattern *pattern, const struct occurrence *occurrence)
+{
+	const char *call = pattern_quote(arena, occurrence->call, MAX_CALL);
+	vec_push(arena, &pattern->evidence,
+		 { pattern_quote(arena, occurrence->session, PATTERN_MAX_TEXT), occurrence->source,
+		   occurrence->step, occurrence->time,
+		   occurrence->line[0] ? str_format(arena, "%s -> %s", call,
+						    pattern_quote(arena, occurrence->line, MAX_LINE))
+				       : call });
+}
+
+/* The latest of each session, since those show that it recurs; else the latest of the only one. */
+static void choose_evidence(struct arena *arena, const struct group *group, struct pattern *pattern)
+{
+	struct strings shown = { 0 };
+	vec_each(occurrence, &group->occurrences)
+		if (shown.len < MAX_EVIDENCE &&
+		    (pattern->sessions == 1 || !strings_have(&shown, occurrence->session))) {
+			strings_add(arena, &shown, occurrence->session);
+			add_evidence(arena, pattern, occurrence);
+		}
+}
+
+static struct pattern count_up(struct arena *arena, const struct group *group)
+{
+	struct pattern pattern = { .count = (int64_t)group->occurrences.len };
+	struct strings sessions = { 0 };
+	for (size_t i = group->occurrences.len; i-- > 0;) {
+		const struct occurrence *occurrence = &group->occurrences.items[i];
+		strings_add(arena, &sessions, occurrence->session);
+		pattern.wasted_calls += occurrence->calls;
+		pattern.wasted_tokens += occurrence->tokens;
+		if (occurrence->time)
+			vec_push(arena, &pattern.times, occurrence->time);
 	}
-	struct pattern *pattern = *slot;
-	pattern->count += more->count;
-	pattern->sessions += more->sessions;
-	pattern->wasted_calls += more->wasted_calls;
-	pattern->wasted_tokens += more->wasted_tokens;
-	vec_each(time, &more->times)
-		vec_push(tally->arena, &pattern->times, *time);
-	vec_each(evidence, &more->evidence)
-		vec_push(tally->arena, &pattern->evidence, *evidence);
-	qsort(pattern->evidence.items, pattern->evidence.len, sizeof(struct evidence), latest_first);
-	if (pattern->evidence.len > MAX_EVIDENCE)
-		pattern->evidence.len = MAX_EVIDENCE;
-}
-
-static void add_failure(struct tally *tally, const struct trajectory *trajectory,
-			const struct trajectory_step *step, const struct trajectory_call *call)
-{
-	struct arena *arena = tally->arena;
-	const char *quote = text_line(arena, secret_mask(arena, call->command), MAX_QUOTE);
-	const char *id = str_format(arena, "error-%.6s", hash_of(arena, str_of(quote)));
-	struct pattern one = {
-		id,
-		"error",
-		str_format(arena, "`%s` cannot be started", quote),
-		.count = 1,
-		.wasted_calls = 1,
-		.wasted_tokens = step->usage.input + step->usage.output,
-		.remedy = "Say in the map which command to use.",
-		.command = str_format(arena, "rein learn %s", id),
-	};
-	const struct pattern *known = table_get(&tally->by_id, str_of(id));
-	one.sessions = !known || !same(known->evidence.items[0].source, trajectory->source);
-	if (step->time)
-		vec_push(arena, &one.times, step->time);
-	vec_push(arena, &one.evidence,
-		 { str_dup(arena, str_of(trajectory->session)), str_dup(arena, str_of(trajectory->source)),
-		   step - trajectory->steps.items + 1, step->time, quote });
-	absorb(tally, &one);
-}
-
-void tally_add(struct tally *tally, const struct trajectory *trajectory)
-{
-	vec_each(step, &trajectory->steps)
-		vec_each(call, &step->calls)
-			if (call->kind == TOOL_SHELL && call->status == 127)
-				add_failure(tally, trajectory, step, call);
-}
-
-void tally_merge(struct tally *into, const struct tally *from)
-{
-	vec_each(pattern, &from->patterns)
-		absorb(into, *pattern);
-}
-
-static int earliest_first(const void *left, const void *right)
-{
-	const int64_t *a = left, *b = right;
-	return (*a > *b) - (*a < *b);
+	strings_sort(&sessions);
+	pattern.sessions = (int64_t)sessions.len;
+	return pattern;
 }
 
 static int costliest_first(const void *left, const void *right)
 {
 	const struct pattern *a = left, *b = right;
 	if (a->wasted_tokens != b->wasted_tokens)
-		return a->wasted_tokens < b->wasted_tokens ? 1 : -1;
-	return strcmp(a->id, b->id);
+		return COMPARE(b->wasted_tokens, a->wasted_tokens);
+	return a->wasted_calls != b->wasted_calls ? COMPARE(b->wasted_calls, a->wasted_calls)
+						  : strcmp(a->id, b->id);
 }
 
 struct patterns tally_patterns(struct arena *arena, const struct tally *tally)
 {
 	struct patterns patterns = { 0 };
-	vec_each(entry, &tally->patterns) {
-		struct pattern *pattern = *entry;
-		if (pattern->count < 2)
+	vec_each(entry, &tally->groups) {
+		struct group group = without_copies(arena, *entry);
+		struct pattern pattern = count_up(arena, &group);
+		if (!pattern_prescribe(arena, tally, &group, &pattern))
 			continue;
-		if (pattern->times.len)
-			qsort(pattern->times.items, pattern->times.len, sizeof(int64_t), earliest_first);
-		vec_push(arena, &patterns, *pattern);
+		choose_evidence(arena, &group, &pattern);
+		vec_push(arena, &patterns, pattern);
 	}
 	if (patterns.len)
 		qsort(patterns.items, patterns.len, sizeof *patterns.items, costliest_first);
 	return patterns;
-}
-
-void patterns_format(struct buf *out, const struct patterns *patterns, size_t max)
-{
-	for (size_t i = 0; i < patterns->len && i < max; i++) {
-		const struct pattern *pattern = &patterns->items[i];
-		buf_printf(out, "%zu. %s (%" PRId64 " times)\n   %s\n   %s\n", i + 1, pattern->title,
-			   pattern->count, pattern->remedy, pattern->command);
-	}
-}
-
-void patterns_to_json(json_object *report, const struct patterns *patterns)
-{
-	json_object *list = json_put_array(report, "patterns");
-	vec_each(pattern, patterns) {
-		json_object *item = json_put_object(list, NULL);
-		json_put_string(item, "id", pattern->id);
-		json_put_string(item, "kind", pattern->kind);
-		json_put_string(item, "title", pattern->title);
-		json_put_int(item, "count", pattern->count);
-		json_put_int(item, "sessions", pattern->sessions);
-	}
 }

@@ -29,6 +29,14 @@ struct pattern {
 	enum remedy_kind remedy_kind;
 	const char *remedy; /* in words */
 	const char *command; /* that applies it */
+
+	/* What `rein learn` makes the remedy from. */
+	const char *instruction; /* for the map, which is a remedy for any pattern; also a rule's `fix` */
+	const char *reason;
+	const char *mistake; /* of a rule: the words that start the command to refuse */
+	const char *right; /* the command that a rule advises, or that a check runs */
+	const char *offence; /* of a rule: the latest command that it must catch */
+	struct strings worked; /* of a rule: the starts of like commands, which it must not catch */
 };
 
 struct patterns {

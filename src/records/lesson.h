@@ -7,8 +7,8 @@
 #define LESSON_MAP_FILE "AGENTS.md"
 
 /*
- * The journal's event for a lesson. Its `rule` is the lesson's ID, its `subject` the origin, and its time says
- * when on the day of `since` the lesson began to hold.
+ * The journal's event for a lesson. Its `rule` is the lesson's ID, its `subject` the origin, and its time
+ * says when on the day of `since` the lesson began to hold.
  */
 #define LESSON_EVENT "learn"
 

@@ -1,4 +1,5 @@
 /* Programs that start another program, given as the rest of their words. */
+#include "shell/gist.h"
 #include "shell/machine.h"
 
 #define PNPM_OPTIONS "-C --dir -F --filter --package"
@@ -83,12 +84,16 @@ static void apply_options(struct machine *machine, struct run *run, const struct
 	}
 }
 
+static bool has_verb(const struct wrapper *wrapper, struct strings operands)
+{
+	return !wrapper->verbs || (operands.len && names_have(wrapper->verbs, str_of(operands.items[0])));
+}
+
 static bool unwrap(struct machine *machine, struct run *run, const struct wrapper *wrapper)
 {
 	struct arena *arena = machine->arena;
 	struct arguments arguments = arguments_scan_leading(arena, run->args, wrapper->valued);
-	if (wrapper->verbs &&
-	    (!arguments.operands.len || !names_have(wrapper->verbs, str_of(arguments.operands.items[0]))))
+	if (!has_verb(wrapper, arguments.operands))
 		return false;
 	if (same(run->program, "command") && arguments_have(&arguments, "-v -V"))
 		return true;
@@ -142,4 +147,28 @@ bool run_wrapper(struct machine *machine, struct run *run)
 			       (strings_have(&run->args, "-e") || strings_have(&run->args, "--eval"));
 	return names_have("pnpm yarn bun", program) && !has_inline_code &&
 	       unwrap_package_manager(machine, run);
+}
+
+struct strings wrapper_inner(struct arena *arena, struct strings words)
+{
+	struct str program = str_of(words.items[0]);
+	for (const struct wrapper *wrapper = wrappers; wrapper < wrappers + COUNT_OF(wrappers); wrapper++) {
+		if (!str_among(program, wrapper->programs))
+			continue;
+		struct arguments arguments =
+			arguments_scan_leading(arena, words_after(words, 1), wrapper->valued);
+		if (!has_verb(wrapper, arguments.operands) ||
+		    (str_is(program, "command") && arguments_have(&arguments, "-v -V")))
+			continue;
+		struct strings inner = arguments.operands;
+		for (size_t own = (wrapper->verbs != NULL) + wrapper->skips; own > 0; own--)
+			inner = arguments_scan_leading(arena, words_after(inner, 1), wrapper->valued)
+					.operands;
+		if (wrapper->needs_dashes)
+			inner = after_dashes(words);
+		while (inner.len && is_assignment(inner.items[0]))
+			inner = words_after(inner, 1);
+		return inner.len ? inner : words;
+	}
+	return words;
 }
