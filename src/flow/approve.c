@@ -4,6 +4,7 @@
 #include "flow/script.h"
 #include "flow/step.h"
 #include "flow/steps.h"
+#include "spec/validate.h"
 
 #define MAX_FLAWS 10
 
@@ -79,6 +80,11 @@ const char *approve_summary(const struct flow *flow)
 			   text_line(arena, str_of(item->title), 200));
 		buf_add_indented(&out, "      $ ", str_of(command_of(item)));
 	}
+	struct findings flaws = { 0 }, notes = { 0 };
+	if (framing->project)
+		spec_validate_further(arena, framing->project, &framing->change, &flaws, &notes);
+	vec_each(note, &notes)
+		buf_printf(&out, "  warning: %s. %s\n", note->message, note->fix ? note->fix : "");
 	vec_each(assumption, &flow->run.assumptions)
 		buf_printf(&out, "  assumes: %s\n", *assumption);
 	return text_plain(arena, buf_str(&out)).ptr;

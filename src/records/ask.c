@@ -193,15 +193,7 @@ static void receive(struct batch *batch, struct errand *errand, const struct hea
 	errand->paid = (struct kept_answer){ result->answer, batch->agent, errand->paid.tokens + tokens,
 					     errand->paid.calls + 1 };
 
-	const char *changes = batch->tree ? tree_changes(batch) : NULL, *seal = NULL;
-	if (changes && result->end != HEADLESS_UNGUARDED)
-		answer = (struct answer){
-			STALL, "read-only",
-			str_format(batch->arena,
-				   "the work tree changed while the %s, which may only read, ran: %s",
-				   question->role, changes),
-			"Look at 'git status', keep or undo the change, and run it again."
-		};
+	const char *seal = NULL;
 	if (answer.verdict != APPROVE) {
 		settle(batch, errand, answer);
 	} else {
@@ -337,6 +329,35 @@ static bool advance(struct batch *batch)
 	return waiting;
 }
 
+/* Only once every answer is kept, so that a kill while git looks at the tree costs none of them. */
+static void void_if_tree_changed(struct batch *batch)
+{
+	struct arena *arena = batch->arena;
+	const struct asker *asker = batch->asker;
+	const char *changes = batch->tree ? tree_changes(batch) : NULL;
+	if (!changes)
+		return;
+	struct strings roles = { 0 };
+	for (size_t i = 0; i < batch->count; i++)
+		strings_add_new(arena, &roles, batch->errands[i].question->role);
+	struct answer stall = { STALL, "read-only",
+				str_format(arena,
+					   "the work tree changed while the %s, which may only read, ran: %s",
+					   strings_prose(arena, &roles, "and"), changes),
+				"Look at 'git status', keep or undo the change, and run it again." };
+	for (size_t i = 0; i < batch->count; i++) {
+		struct errand *errand = &batch->errands[i];
+		if (errand->question->key)
+			ask_forget(arena, asker->repo, errand->question->key);
+		if (!same(errand->answer->rule, "hooks-off"))
+			settle(batch, errand, stall);
+	}
+	journal_append(arena, asker->repo,
+		       &(struct journal_entry){ "tamper", batch->agent, .subject = asker->subject,
+						.verdict = STALL, .rule = stall.rule, .message = stall.why },
+		       NULL);
+}
+
 struct answer *ask_all(struct asker *asker, const struct question *questions, size_t count)
 {
 	struct arena *arena = asker->arena;
@@ -357,6 +378,7 @@ struct answer *ask_all(struct asker *asker, const struct question *questions, si
 		show_activity(&batch);
 		headless_poll(batch.runs, count, TICK_MS);
 	}
+	void_if_tree_changed(&batch);
 	return answers;
 }
 

@@ -41,6 +41,13 @@ test_case 'before approval it is BLOCKED, and a forged mark approves nothing' '
 	not test -e "$WORKTREE"
 '
 
+test_case 'the gate warns of a new spec that would fail once it is archived' '
+	flow_project && framed
+	sed -i 1,4d "$CHANGE/specs/greetings/spec.md"
+	exits 4 rein implement greet
+	says "warning: the new spec"
+'
+
 test_case 'an edited record of the run loses its approval' '
 	flow_project && approved
 	sed -i "s/\"rounds\": *0/\"rounds\": 1/" .git/rein/runs/greet/run.json
