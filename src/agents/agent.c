@@ -15,6 +15,8 @@ const char agent_settings_files[] = "**/.claude/{settings.json,settings.local.js
 				    "**/.gemini/{settings.json,trustedfolders.json,hooks} "
 				    "**/{.opencode,.config/opencode}/{plugin,plugins} opencode.{json,jsonc}";
 
+const char *const agent_map_files[] = { "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", NULL };
+
 const char *const agent_personal_files[] = { ".claude/settings.local.json", NULL };
 
 const struct agent *agent_find(const char *name)

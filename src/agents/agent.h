@@ -28,6 +28,9 @@ extern const char agent_settings_files[];
 /* The same, but only those that a person keeps out of git: paths from the root. Ends with NULL. */
 extern const char *const agent_personal_files[];
 
+/* The instructions that agents load in every session: paths from the root. Ends with NULL. */
+extern const char *const agent_map_files[];
+
 /* By name, in any letter case; NULL if there is none. */
 const struct agent *agent_find(const char *name);
 

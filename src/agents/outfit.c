@@ -1,5 +1,6 @@
 #include "agents/outfit.h"
 
+#include "base/buf.h"
 #include "base/node.h"
 #include "base/regex.h"
 
@@ -61,4 +62,35 @@ static const struct outfit outfits[AGENT_COUNT] = {
 const struct outfit *outfit_of(const struct agent *agent)
 {
 	return &outfits[agent->id];
+}
+
+/* Of the escapes, it undoes only those that `escaped` writes. */
+static struct str toml_text(struct arena *arena, struct str file, const char *key)
+{
+	const char *pattern = str_format(
+		arena, "(?s)^%s\\h*=\\h*(?:(\"\"\"|\")((?:\\\\.|[^\\\\])*?)\\1|('''|')(.*?)\\3)", key);
+	struct regex_match match = { 0 };
+	if (!regex_next(regex_builtin(arena, pattern), file, &match))
+		return str_of("");
+	if (match.groups[4].ptr)
+		return str_trim(match.groups[4]);
+	struct buf text = { .arena = arena };
+	struct str raw = match.groups[2];
+	for (size_t i = 0; i < raw.len; i++) {
+		i += raw.ptr[i] == '\\' && (raw.ptr[i + 1] == '\\' || raw.ptr[i + 1] == '"');
+		     buf_putc(&text, raw.ptr[i]);
+	}
+	return str_trim(buf_str(&text));
+}
+
+struct str outfit_subagent_markdown(struct arena *arena, const struct outfit *outfit, const char *name,
+				    struct str file)
+{
+	if (outfit->subagent_text != for_codex)
+		return file;
+	const char *description = str_dup(arena, toml_text(arena, file, "description"));
+	struct str instructions = toml_text(arena, file, "developer_instructions");
+	return str_of(str_format(arena, "---\nname: %s\ndescription: %s\n---\n\n%.*s\n",
+				 node_quote(arena, name), node_quote(arena, description),
+				 STR_ARG(instructions)));
 }

@@ -25,4 +25,8 @@ struct outfit {
 
 const struct outfit *outfit_of(const struct agent *agent);
 
+/* A subagent's file as Markdown with front matter, whatever form the agent keeps it in. */
+struct str outfit_subagent_markdown(struct arena *arena, const struct outfit *outfit, const char *name,
+				    struct str file);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <json-c/json_tokener.h>
 #include <limits.h>
+#include <stdio.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -83,6 +84,13 @@ int64_t json_get_int(json_object *object, const char *key)
 	return json_object_get_int64(typed(json_get(object, key), json_type_int));
 }
 
+double json_get_number(json_object *object, const char *key)
+{
+	json_object *value = json_get(object, key);
+	return json_object_is_type(value, json_type_double) ? json_object_get_double(value)
+							    : (double)json_get_int(object, key);
+}
+
 bool json_get_bool(json_object *object, const char *key)
 {
 	return json_object_get_boolean(typed(json_get(object, key), json_type_boolean));
@@ -160,6 +168,13 @@ void json_put_strings(json_object *parent, const char *key, const struct strings
 void json_put_int(json_object *parent, const char *key, int64_t number)
 {
 	put(parent, key, arena_require(json_object_new_int64(number)));
+}
+
+void json_put_number(json_object *parent, const char *key, double number)
+{
+	char digits[32];
+	snprintf(digits, sizeof digits, "%.6g", number);
+	put(parent, key, arena_require(json_object_new_double_s(number, digits)));
 }
 
 void json_put_bool(json_object *parent, const char *key, bool value)

@@ -22,6 +22,7 @@ const char *json_string(json_object *value);
 const char *json_get_string(json_object *object, const char *key);
 struct str json_get_str(json_object *object, const char *key); /* may hold NULs */
 int64_t json_get_int(json_object *object, const char *key);
+double json_get_number(json_object *object, const char *key);
 bool json_get_bool(json_object *object, const char *key);
 struct strings json_get_strings(struct arena *arena, json_object *object, const char *key);
 struct strings json_keys(struct arena *arena, json_object *object);
@@ -38,6 +39,8 @@ json_object *json_put_array(json_object *parent, const char *key);
 void json_put_string(json_object *parent, const char *key, const char *text);
 void json_put_strings(json_object *parent, const char *key, const struct strings *list);
 void json_put_int(json_object *parent, const char *key, int64_t number);
+void json_put_number(json_object *parent, const char *key,
+		     double number); /* to 6 digits; it must be finite */
 void json_put_bool(json_object *parent, const char *key, bool value);
 
 /* Neither ends in a newline. */

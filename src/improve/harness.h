@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "core/repo.h"
 
+/* The edits that a project has adopted, as a harness; from the root. */
+#define HARNESS_ADOPTED_DIR ".harness/lessons/harness"
+
 enum harness_part {
 	PART_SYSTEM, /* system.md */
 	PART_GUARDRAILS, /* guardrails.md */
@@ -31,13 +34,20 @@ struct harness {
 
 enum harness_part harness_part_of(const char *path);
 
-/* It refuses a symlink, and a file that belongs to no part. */
+/* It refuses a symlink, and a file that belongs to no part. Hidden files and a README.md are passed
+ * over. Markdown and JSON lose their BOM and carriage returns. */
 bool harness_read(struct arena *arena, const char *dir, struct harness *harness, struct error *err);
+
+/* Scripts, and files that start with "#!", are made executable. */
 bool harness_write(struct arena *arena, const char *dir, const struct harness *harness, struct error *err);
 
 /* What the project gives its agents today: its map, rules, skills and subagents, and the edits it has
  * adopted. */
 bool harness_of_project(struct arena *arena, const struct repo *repo, struct harness *harness,
+			struct error *err);
+
+/* As harness_read, but it adds to `harness`, with `prefix` before each path: "." or a folder. */
+bool harness_add_folder(struct arena *arena, const char *dir, const char *prefix, struct harness *harness,
 			struct error *err);
 
 /* NULL if there is none. */

@@ -7,10 +7,12 @@
 #include "base/error.h"
 #include "base/list.h"
 
+#define TASK_DEFAULT_DOMAIN "general"
+
 /* Paths are absolute. */
 struct task {
 	const char *name;
-	const char *domain; /* tasks of one domain share their lessons */
+	const char *domain; /* tasks of one domain share their lessons; any text, so not fit for a path */
 	const char *instruction;
 	const char *workspace; /* the folder that each trial gets a copy of, less any git history */
 	const char *check; /* the visible check, a shell line; NULL if there is none */
@@ -26,10 +28,13 @@ struct tasks {
 	size_t len, cap;
 };
 
-/* Appends the task at `path`, in Harbor's layout, or else all those below it. */
+/* Appends the task at `path`, in Harbor's layout, or else all those below it. No two get one name. */
 bool tasks_read(struct arena *arena, const char *path, struct tasks *tasks, struct error *err);
 
 /* Fills in the two hashes of a task that was made by hand. */
 bool task_identify(struct arena *arena, struct task *task, struct error *err);
+
+/* Reads one of a task's small text files, without its BOM and carriage returns. It must be UTF-8. */
+bool task_read_text(struct arena *arena, const char *path, struct str *text, struct error *err);
 
 #endif

@@ -14,6 +14,9 @@ void fields_read(struct arena *arena, json_object *object, const struct stored_f
 		case FIELD_INTEGER:
 			*(int64_t *)member = json_get_int(object, field->key);
 			break;
+		case FIELD_NUMBER:
+			*(double *)member = json_get_number(object, field->key);
+			break;
 		case FIELD_FLAG:
 			*(bool *)member = json_get_bool(object, field->key);
 			break;
@@ -34,6 +37,9 @@ void fields_write(json_object *object, const struct stored_field *fields, const 
 			break;
 		case FIELD_INTEGER:
 			json_put_int(object, field->key, *(const int64_t *)member);
+			break;
+		case FIELD_NUMBER:
+			json_put_number(object, field->key, *(const double *)member);
 			break;
 		case FIELD_FLAG:
 			json_put_bool(object, field->key, *(const bool *)member);

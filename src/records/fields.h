@@ -10,6 +10,7 @@ enum field_type {
 	FIELD_TEXT,
 	FIELD_TEXTS,
 	FIELD_INTEGER,
+	FIELD_NUMBER,
 	FIELD_FLAG,
 };
 
@@ -25,7 +26,7 @@ struct stored_field {
 	{ \
 #member, offsetof(type, member), \
 			_Generic(((type *)0)->member, const char *: FIELD_TEXT, struct strings: FIELD_TEXTS, \
-				 int64_t: FIELD_INTEGER, bool: FIELD_FLAG) \
+				 int64_t: FIELD_INTEGER, double: FIELD_NUMBER, bool: FIELD_FLAG) \
 	}
 
 /* What the object lacks reads as NULL, empty, 0 or false. Texts borrow from it. */
