@@ -19,6 +19,10 @@ struct option {
 	{ \
 		"yes", NULL, "do not ask" \
 	}
+#define OPTION_SINCE \
+	{ \
+		"since", "DATE", "only from this day on: 2026-01-31, or 30d for 30 days ago" \
+	}
 
 struct given_option {
 	const char *name, *value;
@@ -52,6 +56,9 @@ bool cli_flag(const struct call *call, const char *name);
 const char *cli_value(const struct call *call, const char *name); /* the last one given, or NULL */
 struct strings cli_values(const struct call *call, const char *name);
 
+/* The start of the day of --since, in UTC, or 0 without one. False after printing what is wrong. */
+bool cli_since(const struct call *call, int64_t *since);
+
 void cli_print_help(const struct cli_command *command);
 void cli_print_overview(void);
 
@@ -74,6 +81,9 @@ const struct repo *cli_state_repo(const struct call *call);
 
 /* Loads the config. False after reporting its errors, as JSON if the call asked for that. */
 bool cli_config(const struct call *call, const struct repo *repo, struct config *config);
+
+/* The same, but a repository that is not harnessed gets an empty config. */
+bool cli_config_if_any(const struct call *call, const struct repo *repo, struct config *config);
 
 /* The values of --file, as paths from the root, and of --component. False after printing what is wrong. */
 bool cli_files(const struct call *call, const struct repo *repo, struct strings *files);

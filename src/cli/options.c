@@ -1,6 +1,8 @@
 /* Reading a command's words, and saying what is wrong with them. */
 #include <stdio.h>
 
+#include "base/clock.h"
+#include "base/date.h"
 #include "cli/cli.h"
 
 int cli_usage_error(const char *format, ...)
@@ -100,4 +102,20 @@ const char *cli_value(const struct call *call, const char *name)
 bool cli_flag(const struct call *call, const char *name)
 {
 	return cli_value(call, name) != NULL;
+}
+
+bool cli_since(const struct call *call, int64_t *since)
+{
+	const char *given = cli_value(call, "since");
+	struct str text = str_of(given);
+	int64_t today = clock_wall_ms() / DAY_MS;
+	long days;
+	*since = 0;
+	if (str_ends(text, "d") && str_to_long(str_take(text, text.len - 1), &days) && days >= 0)
+		*since = days < today ? (today - days) * DAY_MS : 0;
+	else if (given && !date_parse(text, since))
+		*since = -1;
+	if (*since < 0)
+		cli_usage_error("--since takes a day such as 2026-01-31, or a number of days such as 30d");
+	return *since >= 0;
 }

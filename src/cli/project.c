@@ -54,6 +54,12 @@ bool cli_config(const struct call *call, const struct repo *repo, struct config 
 	return false;
 }
 
+bool cli_config_if_any(const struct call *call, const struct repo *repo, struct config *config)
+{
+	*config = (struct config){ 0 };
+	return !repo->config_file || cli_config(call, repo, config);
+}
+
 static const char *repo_file(const struct call *call, const struct repo *repo, const char *typed)
 {
 	struct arena *arena = call->arena;

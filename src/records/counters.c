@@ -15,7 +15,7 @@ enum counter {
 	COUNTERS,
 };
 
-static const char *const keys[COUNTERS] = {
+const char *const counter_keys[COUNTERS + 1] = {
 	[GATE_CORRECTIONS] = "x-gate-corrections",
 	[GATE_REMOVED] = "x-gate-removed",
 	[CONFIRMED] = "x-review-confirmed",
@@ -25,6 +25,14 @@ static const char *const keys[COUNTERS] = {
 	[UNREVIEWED] = "x-review-unreviewed",
 	[ROUNDS] = "x-review-rounds",
 	[ASSUMPTIONS] = "x-run-assumptions",
+};
+
+const char *const counter_titles[COUNTERS] = {
+	[GATE_CORRECTIONS] = "Corrections at the gate", [GATE_REMOVED] = "Decisions dropped or simplified",
+	[CONFIRMED] = "Review findings that held",	[DISCARDED] = "Review findings discarded",
+	[MINORS] = "Minor findings left open",		[DEFERRED] = "Important findings put off",
+	[UNREVIEWED] = "Fixes after the last review",	[ROUNDS] = "Rounds of review",
+	[ASSUMPTIONS] = "Assumptions to confirm",
 };
 
 struct strings counters_of(struct arena *arena, const struct run *run)
@@ -46,7 +54,7 @@ struct strings counters_of(struct arena *arena, const struct run *run)
 	for (enum counter at = 0; at < COUNTERS; at++)
 		if (values[at] != RUN_NOT_MEASURED && (run->reviewed || at < CONFIRMED || at > ROUNDS))
 			strings_add(arena, &counters,
-				    str_format(arena, "%s: %lld", keys[at], (long long)values[at]));
+				    str_format(arena, "%s: %lld", counter_keys[at], (long long)values[at]));
 	return counters;
 }
 
@@ -69,8 +77,8 @@ bool counters_are_current(struct arena *arena, const struct run *run)
 bool counters_write(struct arena *arena, const char *root, const struct run *run, struct error *err)
 {
 	for (enum counter at = 0; at < COUNTERS; at++)
-		if (!framing_set_key(arena, root, run->folder, keys[at], value_in(&run->counters, keys[at]),
-				     err))
+		if (!framing_set_key(arena, root, run->folder, counter_keys[at],
+				     value_in(&run->counters, counter_keys[at]), err))
 			return false;
 	return true;
 }
@@ -82,9 +90,9 @@ const char *counters_forgery(struct arena *arena, const struct run *run, const s
 	struct strings forged = { 0 };
 	/* Until the first report, the gate's counters are the framing's business. */
 	for (enum counter at = run->counters.len ? 0 : CONFIRMED; at < COUNTERS; at++)
-		if (!same(node_text(node_get(framing->change.metadata->keys, keys[at])),
-			  value_in(&run->counters, keys[at])))
-			strings_add(arena, &forged, keys[at]);
+		if (!same(node_text(node_get(framing->change.metadata->keys, counter_keys[at])),
+			  value_in(&run->counters, counter_keys[at])))
+			strings_add(arena, &forged, counter_keys[at]);
 	return forged.len ? str_format(arena, "something other than rein set %s in " SPEC_METADATA,
 				       strings_prose(arena, &forged, "and"))
 			  : NULL;

@@ -5,6 +5,9 @@
 #include "records/framing.h"
 #include "records/run.h"
 
+/* The keys end with NULL, and each has a title for people. */
+extern const char *const counter_keys[], *const counter_titles[];
+
 /* As the run has them now. */
 struct strings counters_of(struct arena *arena, const struct run *run);
 
