@@ -28,7 +28,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPS REQUIRED json-c yaml-0.1 libpcre2-8 expat libsodium libcmark)
+pkg_check_modules(DEPS REQUIRED json-c yaml-0.1 libpcre2-8 expat libsodium libcmark sqlite3)
 
 include(cmake/rulebook.cmake)
 include(cmake/lexers.cmake)

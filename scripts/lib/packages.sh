@@ -82,7 +82,7 @@ need() (
 )
 
 need_build_tools() {
-	need compiler make cmake pkg-config re2c git json-c yaml pcre2 expat sodium cmark "$@"
+	need compiler make cmake pkg-config re2c git json-c yaml pcre2 expat sodium cmark sqlite "$@"
 }
 
 # need_npm FOLDER [PACKAGE...]: installs FOLDER's lock file unless that is done already.

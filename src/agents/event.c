@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "agents/tool.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -24,54 +25,6 @@ static const struct {
 	{ "AfterAgent", EVENT_STOP },
 };
 
-static const struct tool {
-	enum agent_id agent;
-	char name[28];
-	enum tool_kind kind;
-	char key[16]; /* where its input holds the command, the path or the patch */
-	char dir_key[12]; /* where it may name a folder to run in */
-	bool is_patch, replaces;
-	bool has_other_uses; /* in which its input lacks the key */
-} tools[] = {
-	{ AGENT_CLAUDE, "Bash", TOOL_SHELL, "command" },
-	{ AGENT_CLAUDE, "Monitor", TOOL_SHELL, "command", .has_other_uses = true },
-	{ AGENT_CLAUDE, "Write", TOOL_EDIT, "file_path", .replaces = true },
-	{ AGENT_CLAUDE, "Edit", TOOL_EDIT, "file_path" },
-	{ AGENT_CLAUDE, "MultiEdit", TOOL_EDIT, "file_path" },
-	{ AGENT_CLAUDE, "NotebookEdit", TOOL_EDIT, "notebook_path" },
-	{ AGENT_CLAUDE, "Read", TOOL_READ, "file_path" },
-	{ AGENT_CLAUDE, "Grep", TOOL_READ, "path" },
-	{ AGENT_CLAUDE, "Glob", TOOL_READ, "path" },
-	{ AGENT_CLAUDE, "ToolSearch", TOOL_READ },
-	{ AGENT_CLAUDE, "WebFetch", TOOL_READ },
-	{ AGENT_CLAUDE, "WebSearch", TOOL_READ },
-	{ AGENT_CODEX, "Bash", TOOL_SHELL, "command" },
-	{ AGENT_CODEX, "apply_patch", TOOL_EDIT, "command", .is_patch = true },
-	{ AGENT_CODEX, "view_image", TOOL_READ, "path" },
-	{ AGENT_CODEX, "list_mcp_resources", TOOL_READ },
-	{ AGENT_CODEX, "list_mcp_resource_templates", TOOL_READ },
-	{ AGENT_CODEX, "read_mcp_resource", TOOL_READ },
-	{ AGENT_GEMINI, "run_shell_command", TOOL_SHELL, "command", "dir_path" },
-	{ AGENT_GEMINI, "write_file", TOOL_EDIT, "file_path", .replaces = true },
-	{ AGENT_GEMINI, "replace", TOOL_EDIT, "file_path" },
-	{ AGENT_GEMINI, "read_file", TOOL_READ, "file_path" },
-	{ AGENT_GEMINI, "list_directory", TOOL_READ, "dir_path" },
-	{ AGENT_GEMINI, "grep_search", TOOL_READ, "dir_path" },
-	{ AGENT_GEMINI, "glob", TOOL_READ, "dir_path" },
-	{ AGENT_GEMINI, "list_background_processes", TOOL_READ },
-	{ AGENT_GEMINI, "read_background_output", TOOL_READ },
-	{ AGENT_GEMINI, "web_fetch", TOOL_READ },
-	{ AGENT_GEMINI, "google_web_search", TOOL_READ },
-	{ AGENT_OPENCODE, "bash", TOOL_SHELL, "command", "workdir" },
-	{ AGENT_OPENCODE, "write", TOOL_EDIT, "filePath", .replaces = true },
-	{ AGENT_OPENCODE, "edit", TOOL_EDIT, "filePath" },
-	{ AGENT_OPENCODE, "apply_patch", TOOL_EDIT, "patchText", .is_patch = true },
-	{ AGENT_OPENCODE, "read", TOOL_READ, "filePath" },
-	{ AGENT_OPENCODE, "grep", TOOL_READ, "path" },
-	{ AGENT_OPENCODE, "glob", TOOL_READ, "path" },
-	{ AGENT_OPENCODE, "webfetch", TOOL_READ },
-};
-
 static void add_path(struct arena *arena, struct event *event, struct str path, bool replaced)
 {
 	const char *home = getenv("HOME");
@@ -86,14 +39,9 @@ static void add_path(struct arena *arena, struct event *event, struct str path, 
 
 static void add_patched_paths(struct arena *arena, struct event *event, struct str patch)
 {
-	for (struct str line; str_next_line(&patch, &line);) {
-		line = str_trim(line);
-		bool replaced = !str_starts(line, "*** Update");
-		if (str_skip(&line, "*** ") &&
-		    (str_skip(&line, "Add File:") || str_skip(&line, "Update File:") ||
-		     str_skip(&line, "Delete File:") || str_skip(&line, "Move to:")))
-			add_path(arena, event, str_trim(line), replaced);
-	}
+	bool replaced;
+	for (struct str path; tool_next_patched(&patch, &path, &replaced);)
+		add_path(arena, event, path, replaced);
 }
 
 static void read_outcome(struct arena *arena, json_object *root, struct event *event)
@@ -134,13 +82,10 @@ static bool read_tool(struct arena *arena, json_object *root, struct event *even
 	event->tool.name = json_get_string(root, "tool_name");
 	if (!event->tool.name)
 		return error_fail(err, "it has no tool_name");
-	const struct tool *tool = tools;
-	while (tool < tools + COUNT_OF(tools) &&
-	       (tool->agent != event->agent->id || !same(tool->name, event->tool.name)))
-		tool++;
+	const struct tool *tool = tool_find(event->agent, str_of(event->tool.name));
 	json_object *input = event->input = json_get(root, "tool_input");
 	event->tool.dir = event->cwd;
-	if (tool == tools + COUNT_OF(tools) || (tool->has_other_uses && !json_get_string(input, tool->key))) {
+	if (!tool || (tool->has_other_uses && !json_get_string(input, tool->key))) {
 		struct strings keys = json_keys(arena, input);
 		vec_each(key, &keys)
 			strings_add(arena, &event->tool.texts, json_get_str(input, *key).ptr);

@@ -224,8 +224,9 @@ static void read_opencode(struct headless_stream *stream, const char *type, json
 	}
 }
 
-static void read_line(struct headless_stream *stream, struct str line)
+void headless_stream_add(struct headless_stream *stream, struct str line)
 {
+	stream->answer.arena = stream->arena;
 	struct arena scratch = { 0 };
 	json_object *event = json_parse(&scratch, text_valid(&scratch, line), NULL);
 	const char *type = json_get_string(event, "type");
@@ -246,7 +247,7 @@ void headless_stream_read(struct headless_stream *stream, struct str output, boo
 	stream->answer.arena = stream->arena;
 	struct str rest = str_drop(output, stream->offset), line;
 	while (stream->agent && rest.len && (str_cut(rest, "\n", &line, &rest) || complete)) {
-		read_line(stream, line);
+		headless_stream_add(stream, line);
 		stream->offset = output.len - rest.len;
 	}
 }

@@ -25,6 +25,9 @@ struct headless_stream {
 /* `output` is all that it has printed so far. A last line without its newline waits, unless `complete`. */
 void headless_stream_read(struct headless_stream *stream, struct str output, bool complete);
 
+/* One event, for a caller that has split them itself. */
+void headless_stream_add(struct headless_stream *stream, struct str line);
+
 /* Reads the rest, and tells how the run ended. `name` is the agent's. */
 struct headless_result headless_stream_end(struct headless_stream *stream, const char *name,
 					   const struct proc_result *process);

@@ -29,6 +29,7 @@ struct trajectory_call {
 	int status; /* of a shell call, or TRAJECTORY_NO_STATUS */
 	struct str
 		output; /* in an outline, only the start and the end, and only of a shell call or a failure */
+	int64_t ended; /* as a step's time */
 };
 
 enum step_source {
@@ -47,6 +48,8 @@ struct trajectory_step {
 	struct usage usage;
 	bool compacts; /* the context was summarised here */
 	bool interrupts; /* the person broke the turn off */
+	struct str reasoning; /* empty in an outline */
+	uint64_t identity; /* the same in each file that holds this message */
 };
 
 /* What a reader had to pass over. */
@@ -65,7 +68,8 @@ struct trajectory {
 	VEC(struct trajectory_step) steps;
 	struct usage usage; /* a repeated message counts once, at its largest */
 	int64_t tool_calls;
-	struct trajectory_damage damage;
+	struct trajectory_damage damage; /* since the session before it in the file */
+	bool is_secondary; /* from a stream or from ATIF: the agent's own transcript would say more */
 };
 
 enum trajectory_depth {
@@ -85,7 +89,33 @@ struct trajectories {
 bool trajectory_read(struct arena *arena, const char *path, enum trajectory_depth depth,
 		     struct trajectories *list, struct error *err);
 
+struct trajectory_visitor {
+	enum trajectory_depth depth;
+	struct arena *arena; /* where trajectories live; if NULL, each batch is freed after its visit */
+	const char *session; /* may be NULL; if not, other sessions may be left out */
+	bool (*wants)(const char *cwd,
+		      void *context); /* may be NULL; not asked about a session without one */
+	/* A session and its subagents. `is_last` is true only if no other batch will come. */
+	void (*visit)(struct trajectories *batch, bool is_last, void *context);
+	void *context;
+};
+
+/* The same, a session at a time. Damage that no session carries is added to `rest`, which may be NULL. */
+bool trajectory_visit(const char *path, const struct trajectory_visitor *visitor,
+		      struct trajectory_damage *rest, struct error *err);
+
+void trajectory_damage_add(struct trajectory_damage *sum, const struct trajectory_damage *more);
+void usage_add(struct usage *sum, const struct usage *more);
+void usage_raise(struct usage *usage, const struct usage *other); /* keeps the larger of each count */
+
+/* As exports spell them. */
+const char *call_end_name(enum call_end end);
+const char *step_source_name(enum step_source source);
+
 /* Of a whole trajectory, with secrets masked. Reading the result gives the same steps. */
 struct json_object *trajectory_to_atif(struct arena *arena, const struct trajectory *trajectory);
+
+/* As an OTLP export request, with the GenAI conventions. It holds no message, argument or output. */
+struct json_object *trajectory_to_otlp(struct arena *arena, const struct trajectory *trajectory);
 
 #endif

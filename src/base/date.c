@@ -1,29 +1,15 @@
 #include "base/date.h"
 
-#include <ctype.h>
 #include <time.h>
 
 #include "base/clock.h"
 
-static int number_at(struct str text, size_t at, size_t len)
-{
-	int number = 0;
-	for (size_t i = at; i < at + len && number >= 0; i++)
-		number = isdigit((unsigned char)text.ptr[i]) ? number * 10 + text.ptr[i] - '0' : -1;
-	return number;
-}
-
 bool date_parse(struct str text, int64_t *time)
 {
-	if (text.len != 10 || text.ptr[4] != '-' || text.ptr[7] != '-')
+	int64_t start;
+	if (text.len != strlen("2026-01-31") || !clock_parse(text, &start) || start < 0)
 		return false;
-	int year = number_at(text, 0, 4), month = number_at(text, 5, 2), day = number_at(text, 8, 2);
-	struct tm utc = { .tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day };
-	int64_t seconds = timegm(&utc);
-	/* timegm turns the 30th of February into a day of March. */
-	if (year < 1970 || utc.tm_mon != month - 1 || utc.tm_mday != day)
-		return false;
-	*time = seconds * 1000;
+	*time = start;
 	return true;
 }
 

@@ -24,11 +24,45 @@ static bool is_continuation(char c)
 	return ((unsigned char)c & 0xC0) == 0x80;
 }
 
+/* The length of the character of several bytes that starts `bytes`, or 0. It agrees with `not_utf8`. */
+static size_t character_length(struct str bytes)
+{
+	static const uint32_t least[] = { [2] = 0x80, 0x800, 0x10000 };
+	unsigned char lead = (unsigned char)bytes.ptr[0];
+	size_t len = lead >= 0xF8 ? 0 : lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : lead >= 0xC0 ? 2 : 0;
+	if (!len || len > bytes.len)
+		return 0;
+	uint32_t code = lead & 0x7FU >> len;
+	for (size_t i = 1; i < len; i++) {
+		if (!is_continuation(bytes.ptr[i]))
+			return 0;
+		code = code << 6 | ((unsigned char)bytes.ptr[i] & 0x3FU);
+	}
+	bool excluded = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
+	return code < least[len] || code > 0x10FFFF || excluded ? 0 : len;
+}
+
+static size_t ascii_length(struct str bytes)
+{
+	size_t len = 0;
+	for (uint64_t words[2]; len + sizeof words <= bytes.len; len += sizeof words) {
+		memcpy(words, bytes.ptr + len, sizeof words);
+		if ((words[0] | words[1]) & 0x8080808080808080)
+			break;
+	}
+	while (len < bytes.len && (unsigned char)bytes.ptr[len] < 0x80)
+		len++;
+	return len;
+}
+
 struct str text_valid(struct arena *arena, struct str bytes)
 {
-	for (size_t i = 0; i < bytes.len; i++)
-		if ((unsigned char)bytes.ptr[i] >= 0x80)
+	for (size_t at = ascii_length(bytes); at < bytes.len; at += ascii_length(str_drop(bytes, at))) {
+		size_t len = character_length(str_drop(bytes, at));
+		if (!len)
 			return regex_replace(arena, regex_builtin(arena, not_utf8), bytes, "\xEF\xBF\xBD");
+		at += len;
+	}
 	return bytes;
 }
 
@@ -108,4 +142,14 @@ const char *text_shell_quote(struct arena *arena, const char *word)
 const char *text_count(struct arena *arena, size_t count, const char *noun)
 {
 	return str_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *text_rounded(struct arena *arena, int64_t number)
+{
+	if (number >= 999950000)
+		return str_format(arena, "%.1fB", (double)number / 1e9);
+	if (number >= 999500)
+		return str_format(arena, "%.1fM", (double)number / 1e6);
+	return number >= 1000 ? str_format(arena, "%.0fk", (double)number / 1e3)
+			      : str_format(arena, "%lld", (long long)number);
 }

@@ -2,9 +2,11 @@
 #ifndef REIN_BASE_TEXT_H
 #define REIN_BASE_TEXT_H
 
+#include <stdint.h>
+
 #include "base/str.h"
 
-/* Valid UTF-8: each byte that is not becomes U+FFFD. The result may be `bytes` itself. */
+/* Valid UTF-8: each byte that is not becomes U+FFFD. If all are, the result is `bytes` itself. */
 struct str text_valid(struct arena *arena, struct str bytes);
 
 /*
@@ -30,5 +32,8 @@ const char *text_shell_quote(struct arena *arena, const char *word);
 
 /* "1 test", "2 tests". */
 const char *text_count(struct arena *arena, size_t count, const char *noun);
+
+/* "950", "41k", "1.2M" or "3.0B". */
+const char *text_rounded(struct arena *arena, int64_t number);
 
 #endif

@@ -29,6 +29,7 @@ extern const struct cli_command command_review;
 extern const struct cli_command command_confidence;
 extern const struct cli_command command_ship;
 extern const struct cli_command command_status;
+extern const struct cli_command command_sessions;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -63,5 +64,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_confidence,
 	&command_ship,
 	&command_status,
+	/* Learn */
+	&command_sessions,
 	NULL,
 };

@@ -89,3 +89,19 @@ const char *repo_state_path(struct arena *arena, const struct repo *repo, const 
 {
 	return path_join(arena, repo->state_dir, path);
 }
+
+struct strings repo_worktrees(struct arena *arena, const struct repo *repo)
+{
+	const char *records = path_join(arena, repo->common_dir, "worktrees");
+	struct strings names = dir_list(arena, records), roots = { 0 };
+	vec_each(name, &names) {
+		const char *record = path_join(arena, records, *name);
+		struct str text, link;
+		if (file_read(arena, path_join(arena, record, "gitdir"), 8 * KB, &text, NULL) &&
+		    str_next_line(&text, &link))
+			strings_add(arena, &roots,
+				    path_parent(arena, path_resolve(arena, path_join(arena, record,
+										     str_dup(arena, link)))));
+	}
+	return roots;
+}

@@ -3,6 +3,7 @@
 #define REIN_CORE_REPO_H
 
 #include "base/error.h"
+#include "base/list.h"
 
 #define MANIFEST_FILE ".harness/installed.json"
 
@@ -23,6 +24,9 @@ const struct repo *repo_find_harnessed(struct arena *arena, const char *dir);
 
 /* The same, but one whose config has gone since `init` counts too, with the name that the config had. */
 const struct repo *repo_find_installed(struct arena *arena, const char *dir);
+
+/* The roots of the linked work trees, as git has recorded them. */
+struct strings repo_worktrees(struct arena *arena, const struct repo *repo);
 
 const char *repo_path(struct arena *arena, const struct repo *repo, const char *path);
 const char *repo_state_path(struct arena *arena, const struct repo *repo, const char *path);

@@ -155,7 +155,7 @@ static void judge_git_removal(struct judge *judge, const struct effect *effect, 
 /* A worktree may lie in a temporary folder or among build output, which are not otherwise looked into. */
 static void judge_worktrees_below(struct judge *judge, const struct effect *effect, struct location at)
 {
-	struct strings roots = location_worktrees(judge->arena, judge->repo);
+	struct strings roots = repo_worktrees(judge->arena, judge->repo);
 	vec_each(root, &roots)
 		if (path_inside(at.path, *root) && !(at.repo && same(at.repo->root, *root)))
 			judge_loss_of_tree(judge, effect, *root);

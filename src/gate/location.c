@@ -49,22 +49,6 @@ struct location location_of(struct arena *arena, struct folder_memo *memo, const
 	return (struct location){ below && !same(below, ".") ? ZONE_TEMP : ZONE_OUTSIDE, path };
 }
 
-struct strings location_worktrees(struct arena *arena, const struct repo *project)
-{
-	const char *records = path_join(arena, project->common_dir, "worktrees");
-	struct strings names = dir_list(arena, records), roots = { 0 };
-	vec_each(name, &names) {
-		const char *record = path_join(arena, records, *name);
-		struct str text, link;
-		if (file_read(arena, path_join(arena, record, "gitdir"), 8 * KB, &text, NULL) &&
-		    str_next_line(&text, &link))
-			strings_add(arena, &roots,
-				    path_parent(arena, path_resolve(arena, path_join(arena, record,
-										     str_dup(arena, link)))));
-	}
-	return roots;
-}
-
 bool location_is_stream(const char *path)
 {
 	return glob_match("/dev/{null,zero,stdout,stderr,stdin,tty,fd/*,pts/*,tcp/**,udp/**}", path) ||

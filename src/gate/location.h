@@ -29,9 +29,6 @@ struct location {
 struct location location_of(struct arena *arena, struct folder_memo *memo, const struct repo *project,
 			    const char *path);
 
-/* The roots of the linked worktrees, as git has recorded them; some may be gone. */
-struct strings location_worktrees(struct arena *arena, const struct repo *project);
-
 /* The path from its temporary folder, or NULL if it is in none. `elsewhere`: it is on another machine. */
 const char *location_in_temp(struct arena *arena, const char *path, bool elsewhere);
 

@@ -9,14 +9,6 @@
 
 static const char *const remedy_names[] = { "map", "rule", "check" };
 
-static const char *rounded(struct arena *arena, int64_t number)
-{
-	if (number >= 1000000)
-		return str_format(arena, "%.1fM", (double)number / 1e6);
-	return number >= 1000 ? str_format(arena, "%.0fk", (double)number / 1e3)
-			      : str_format(arena, "%" PRId64, number);
-}
-
 static void format_one(struct buf *out, size_t number, const struct pattern *pattern)
 {
 	struct arena *arena = out->arena;
@@ -25,7 +17,7 @@ static void format_one(struct buf *out, size_t number, const struct pattern *pat
 		   text_count(arena, (size_t)pattern->sessions, "session"),
 		   text_count(arena, (size_t)pattern->wasted_calls, "call"));
 	if (pattern->wasted_tokens)
-		buf_printf(out, " and %s tokens", rounded(arena, pattern->wasted_tokens));
+		buf_printf(out, " and %s tokens", text_rounded(arena, pattern->wasted_tokens));
 	buf_putc(out, '\n');
 	for (size_t i = 0; i < pattern->evidence.len && i < SHOWN_EVIDENCE; i++) {
 		const struct evidence *evidence = &pattern->evidence.items[i];
