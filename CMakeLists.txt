@@ -48,7 +48,7 @@ list(REMOVE_ITEM LIBRARY_SOURCES ${CLI_SOURCES})
 add_library(librein STATIC ${LIBRARY_SOURCES} ${LEXER_SOURCES} kit_files.c rulebook_tables.c)
 set_target_properties(librein PROPERTIES OUTPUT_NAME rein)
 target_include_directories(librein PUBLIC src)
-target_link_libraries(librein Threads::Threads)
+target_link_libraries(librein Threads::Threads m)
 target_include_directories(librein SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
 
 add_executable(rein ${CLI_SOURCES})

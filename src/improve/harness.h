@@ -9,6 +9,9 @@
 /* The edits that a project has adopted, as a harness; from the root. */
 #define HARNESS_ADOPTED_DIR ".harness/lessons/harness"
 
+/* How the heading starts under which memory.md holds one of a project's rule files. */
+#define HARNESS_RULE_TITLE "Rule: "
+
 enum harness_part {
 	PART_SYSTEM, /* system.md */
 	PART_GUARDRAILS, /* guardrails.md */

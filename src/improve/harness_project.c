@@ -73,7 +73,7 @@ static void add_rule(struct gathering *g, const char *name, struct str text)
 	const char *scope =
 		paths.len ? str_format(arena, "For %s:\n\n", strings_join(arena, &paths, ", ")) : "";
 	const struct harness_file *memory = harness_find(g->harness, "memory.md");
-	const char *heading = str_format(arena, "# Rule: %s\n\n", name);
+	const char *heading = str_format(arena, "# " HARNESS_RULE_TITLE "%s\n\n", name);
 	if (!memory || !str_contains(memory->text, heading))
 		add_prose(
 			g, "memory.md",
@@ -158,10 +158,15 @@ bool harness_of_project(struct arena *arena, const struct repo *repo, struct har
 		return false;
 	for (size_t i = 0; i < AGENT_COUNT; i++) {
 		const struct outfit *outfit = outfit_of(&agents[i]);
-		if (!gather_rules(&g, repo_path(arena, repo, outfit->rules), ".") ||
-		    !gather_skills(&g, repo_path(arena, repo, outfit->skills)) ||
+		if (!gather_skills(&g, repo_path(arena, repo, outfit->skills)) ||
 		    !gather_subagents(&g, outfit))
 			return false;
 	}
-	return gather_adopted(&g);
+	if (!gather_adopted(&g))
+		return false;
+	/* Last, since a rule's section ends only where the next one starts. */
+	for (size_t i = 0; i < AGENT_COUNT; i++)
+		if (!gather_rules(&g, repo_path(arena, repo, outfit_of(&agents[i])->rules), "."))
+			return false;
+	return true;
 }

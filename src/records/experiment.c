@@ -19,7 +19,8 @@
 static const struct stored_field arm_fields[] = {
 	ARM(name), ARM(harness), ARM(runs), ARM(passed), ARM(unscored), ARM(tokens), ARM(ms), { 0 },
 };
-static const struct stored_field score_fields[] = { ARM(rate), ARM(low), ARM(high), ARM(reward), { 0 } };
+static const struct stored_field score_fields[] = { ARM(rate),	     ARM(low),	  ARM(high), ARM(rerun_low),
+						    ARM(rerun_high), ARM(reward), { 0 } };
 static const struct stored_field task_fields[] = {
 	TASK(name),	TASK(domain), TASK(passes),   TASK(selected), TASK(reason),
 	TASK(verified), TASK(base),   TASK(improved), TASK(control),  { 0 },

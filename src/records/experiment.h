@@ -17,7 +17,10 @@ struct experiment_arm {
 	const char *harness; /* its hash */
 	int64_t runs, passed; /* of the runs that were scored */
 	int64_t unscored; /* an outage or a missing reward */
-	double rate, low, high; /* the share that passed and its 95% interval; only if there are runs */
+	/* Only if there are runs: the share that passed, and its 95% intervals. Zeroed, one is not shown. */
+	double rate;
+	double low, high; /* for other tasks like these */
+	double rerun_low, rerun_high; /* for more runs of these tasks */
 	double reward; /* the mean */
 	int64_t tokens, ms; /* of these runs, whenever they were paid for; `tokens` is -1 if unknown */
 };
