@@ -17,3 +17,5 @@ rein:
     # Status 3: the project has no setup command.
     - rein run setup || test $? = 3
     - rein check --stage ci
+    # For a nightly run, add a pipeline schedule to the project.
+    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then rein check --stage scheduled; fi

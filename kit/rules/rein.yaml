@@ -67,6 +67,21 @@ rules:
     stops: rein -C . baseline
     passes: rein run baseline --help
 
+  - id: rein-gc-fix
+    tier: WRITE_DANGEROUS
+    match: rein gc --fix|--agent|--reviewed
+    why: This edits the harness, removes worktrees, opens a pull request or vouches for a review, which is for a person to decide.
+    fix: Show the user the report, and let them run it
+    safe: rein gc
+    stops: |
+      rein gc --fix
+      rein -C . gc --agent claude
+      rein gc --agent=claude
+      rein gc --json --reviewed
+    passes: |
+      rein gc --json
+      rein check gc
+
   - id: rein-lift-halt
     tier: WRITE_DANGEROUS
     match: rein halt --lift

@@ -1,7 +1,6 @@
 #include "agents/guide.h"
 
 #include "base/glob.h"
-#include "base/node.h"
 #include "base/path.h"
 
 static const struct guide_kind kinds[] = {
@@ -32,6 +31,11 @@ const struct guide_kind *guide_kind_of(const char *path)
 		if (glob_match(kinds[i].files, path))
 			return &kinds[i];
 	return NULL;
+}
+
+bool guide_goes_with_rules(const char *name)
+{
+	return str_among(str_of(name), "CLAUDE.md CLAUDE.local.md");
 }
 
 static struct finding flaw(int line, const char *message, const char *fix)
@@ -83,16 +87,18 @@ static struct finding judge_keys(struct arena *arena, const struct guide_kind *k
 	return (struct finding){ 0 };
 }
 
-static struct finding judge_yaml(struct arena *arena, const struct guide_kind *kind, struct str yaml)
+static struct guide_text with_yaml(struct arena *arena, const struct guide_kind *kind, struct str yaml,
+				   struct guide_text text)
 {
 	struct node_error error, again;
-	const struct node *map = node_parse(arena, yaml, &error);
-	if (!map)
-		map = node_parse(arena, with_quotes(arena, kind, yaml), &again);
-	if (map)
-		return judge_keys(arena, kind, map);
-	return flaw(again.line + 1, "the front matter is not valid YAML, so agents ignore it",
-		    "Put the value in quotes, or after '|' with its lines indented.");
+	text.keys = node_parse(arena, yaml, &error);
+	if (!text.keys)
+		text.keys = node_parse(arena, with_quotes(arena, kind, yaml), &again);
+	text.flaw = text.keys
+			    ? judge_keys(arena, kind, text.keys)
+			    : flaw(again.line + 1, "the front matter is not valid YAML, so agents ignore it",
+				   "Put the value in quotes, or after '|' with its lines indented.");
+	return text;
 }
 
 static bool is_fence(struct str line)
@@ -125,10 +131,8 @@ static struct guide_text split(struct arena *arena, const struct guide_kind *kin
 	const char *start = rest.ptr;
 	for (int lines = 2; str_next_line(&rest, &line); lines++)
 		if (is_fence(line))
-			return (struct guide_text){
-				rest, lines,
-				judge_yaml(arena, kind, (struct str){ start, (size_t)(line.ptr - start) })
-			};
+			return with_yaml(arena, kind, (struct str){ start, (size_t)(line.ptr - start) },
+					 (struct guide_text){ rest, lines });
 	return (struct guide_text){ text, 0,
 				    flaw(1, "the front matter is never closed, so agents ignore it",
 					 "End it with a line '---'.") };

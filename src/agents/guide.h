@@ -2,6 +2,7 @@
 #ifndef REIN_AGENTS_GUIDE_H
 #define REIN_AGENTS_GUIDE_H
 
+#include "base/node.h"
 #include "core/finding.h"
 
 enum guide_role {
@@ -22,10 +23,14 @@ struct guide_kind {
 /* NULL if no agent reads the file at this path from the root. */
 const struct guide_kind *guide_kind_of(const char *path);
 
+/* Whether the agent that loads rules reads the instructions of this file name. */
+bool guide_goes_with_rules(const char *name);
+
 struct guide_text {
 	struct str body; /* what follows the front matter */
 	int lines_before; /* the body */
 	struct finding flaw; /* why an agent would drop the front matter; without a message if none would */
+	const struct node *keys; /* of the front matter; may be NULL */
 };
 
 /* Accepts any bytes. The flaw's rule and file are left to the caller. */

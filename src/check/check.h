@@ -41,6 +41,7 @@ struct check {
 	struct findings findings; /* the places that its output or its JUnit report names */
 	struct test_results results; /* each case of that report, if the project has scenarios to trace */
 	bool built_in, cached, flaky;
+	bool partial; /* a rule or sensor could not judge all that it should */
 	int64_t ms;
 };
 
@@ -66,6 +67,7 @@ struct check_request {
 	bool stand_ins; /* `test-changed` replaces `test` */
 	bool no_cache;
 	bool commands_only; /* no rule or sensor */
+	const struct sensor *upkeep; /* if set, it joins the `scheduled` stage, and can be named */
 	int64_t budget_ms; /* for all checks together; 0 means no limit */
 	struct snapshot *snapshot; /* the work tree, if the caller has just looked */
 

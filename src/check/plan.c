@@ -243,6 +243,8 @@ static void explain_unplanned_name(struct planner *planner, const char *name)
 			vec_each(command, &component->commands)
 				strings_add_new(arena, &names, command->name);
 	struct strings built_in = sensing_names(arena, planner->config);
+	if (planner->request->upkeep)
+		strings_add(arena, &built_in, planner->request->upkeep->name);
 	if (strings_have(&built_in, name) && !strings_have(&names, name) && !planner->request->commands_only)
 		return;
 	strings_add_all(arena, &built_in, &names);

@@ -9,10 +9,7 @@
 
 #define LOGGED_FROM 3
 
-static const struct sensor {
-	const char *name;
-	struct sensor_result (*sense)(struct arena *arena, const struct sensor_input *input);
-} sensors[] = {
+static const struct sensor sensors[] = {
 	{ "specs", sensor_specs },
 	{ "trace", sensor_trace },
 	{ "guides", sensor_guides },
@@ -68,6 +65,7 @@ static void add_check(struct sensing *sensing, const struct command *like, const
 			       .command = command,
 			       .label = text_line(arena, str_of(like->name), 200),
 			       .built_in = true,
+			       .partial = result->gap,
 			       .findings = result->findings,
 			       .ms = clock_ms() - started };
 	check.rerun = check.shell_line =
@@ -158,6 +156,22 @@ static bool run_sensors(struct sensing *sensing, struct baseline *baseline, stru
 	return true;
 }
 
+static bool run_upkeep(struct sensing *sensing, struct error *err)
+{
+	const struct check_request *request = sensing->request;
+	const struct sensor *sensor = request->upkeep;
+	if (!sensor || request->stage == STAGE_EDIT ||
+	    !(request->names.len ? strings_have(&request->names, sensor->name)
+				 : request->stage == STAGE_SCHEDULED && !request->components.len))
+		return true;
+	int64_t started = clock_ms();
+	if (!list_files(sensing, err))
+		return false;
+	struct sensor_result result = sensor->sense(sensing->arena, &sensing->input);
+	add_check(sensing, &(struct command){ .name = sensor->name, .run = "" }, &result, started);
+	return true;
+}
+
 void sensing_run(struct arena *arena, const struct repo *repo, const struct config *config,
 		 const struct check_request *request, const struct strings *uncommitted,
 		 struct check_report *report)
@@ -173,6 +187,29 @@ void sensing_run(struct arena *arena, const struct repo *repo, const struct conf
 	struct error err;
 	report->baseline = arena_new(arena, struct baseline);
 	if (!baseline_load(arena, repo, report->baseline, &err) ||
-	    !run_rules(&sensing, report->baseline, &err) || !run_sensors(&sensing, report->baseline, &err))
+	    !run_rules(&sensing, report->baseline, &err) || !run_sensors(&sensing, report->baseline, &err) ||
+	    !run_upkeep(&sensing, &err))
 		vec_push(arena, &report->gaps, { "sensors", .message = str_dup(arena, str_of(err.message)) });
+}
+
+struct strings sensing_paid_off(struct arena *arena, const struct config *config,
+				const struct check_report *report)
+{
+	struct strings unjudged = { 0 }, paid = { 0 };
+	vec_each(check, &report->checks) {
+		bool is_blind = check->partial;
+		/* A rule is faulted in the config if its pattern matches no file. */
+		vec_each(finding, &check->findings)
+			is_blind |= same(finding->file, config->file);
+		if (check->built_in && is_blind)
+			strings_add(arena, &unjudged, check->command->name);
+	}
+	vec_each(gap, &report->gaps)
+		if (same(gap->rule, "sensors"))
+			return paid;
+	const struct baseline *baseline = report->baseline;
+	for (size_t i = 0; i < baseline->lines.len; i++)
+		if (!baseline->claimed[i] && !baseline_line_is_of(baseline->lines.items[i], &unjudged))
+			strings_add(arena, &paid, baseline->lines.items[i]);
+	return paid;
 }

@@ -16,4 +16,8 @@ void sensing_run(struct arena *arena, const struct repo *repo, const struct conf
 		 const struct check_request *request, const struct strings *uncommitted,
 		 struct check_report *report);
 
+/* After a run of them all: the lines of the baseline that excused nothing, where that is sure. */
+struct strings sensing_paid_off(struct arena *arena, const struct config *config,
+				const struct check_report *report);
+
 #endif

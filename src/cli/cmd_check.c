@@ -5,6 +5,7 @@
 #include "check/report.h"
 #include "cli/cli.h"
 #include "cli/term.h"
+#include "insight/gc.h"
 
 static const char *const formats[] = { "text", "json", "sarif", "junit", NULL };
 
@@ -78,6 +79,7 @@ static int run(struct call *call)
 	int64_t started = clock_ms();
 	struct check_request request = { .names = call->operands,
 					 .no_cache = cli_flag(call, "no-cache"),
+					 .upkeep = &(const struct sensor){ GC_NAME, gc_sense },
 					 .progress = show_progress,
 					 .context = &started };
 	const char *format = read_format(call);

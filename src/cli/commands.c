@@ -30,6 +30,7 @@ extern const struct cli_command command_confidence;
 extern const struct cli_command command_ship;
 extern const struct cli_command command_status;
 extern const struct cli_command command_sessions;
+extern const struct cli_command command_gc;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -66,5 +67,6 @@ const struct cli_command *const cli_commands[] = {
 	&command_status,
 	/* Learn */
 	&command_sessions,
+	&command_gc,
 	NULL,
 };

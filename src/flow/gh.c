@@ -7,6 +7,7 @@
 
 #define TIMEOUT_MS 120000
 #define MAX_SAID 600
+#define NOT_ON_GITHUB "none of the git remotes" /* how gh begins to say so */
 
 static const char *const *environment(struct arena *arena)
 {
@@ -58,6 +59,13 @@ json_object *gh_json(struct arena *arena, const char *root, const char *const *a
 	if (!value)
 		error_set(err, 0, "gh's answer is not JSON: %s", syntax.message);
 	return value;
+}
+
+const char *gh_absence(const struct error *err)
+{
+	if (err->code == ENOENT)
+		return "gh is not installed";
+	return strstr(err->message, NOT_ON_GITHUB) ? "gh knows no GitHub host among the remotes" : NULL;
 }
 
 bool gh_comment_once(struct arena *arena, const char *root, const char *pull_request, const char *key,

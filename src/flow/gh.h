@@ -14,6 +14,9 @@ bool gh_run(struct arena *arena, const char *root, const char *const *args, cons
 /* The same for a call with --json. NULL on an error. */
 json_object *gh_json(struct arena *arena, const char *root, const char *const *args, struct error *err);
 
+/* Why the error means that there is no GitHub to ask, such as "gh is not installed"; else NULL. */
+const char *gh_absence(const struct error *err);
+
 /*
  * Comments on a pull request, given by number or URL, unless this user has already done so under `key`: a few
  * words of letters, digits and dashes. `body` is Markdown.

@@ -1,13 +1,10 @@
 #include "flow/review_pull.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "core/git.h"
+#include "flow/desk.h"
 #include "flow/gh.h"
 #include "flow/review_inside.h"
 #include "records/markdown.h"
@@ -122,31 +119,6 @@ struct outcome pull_fetch(struct review *review, const char *number, const struc
 	return (struct outcome){ 0 };
 }
 
-static void remove_desk(const struct review *review, const char *dir)
-{
-	dir_remove(dir);
-	review_git(review, NULL, WORDS("worktree", "remove", "--force", "--force", "--", dir), no_input, NULL,
-		   NULL);
-}
-
-/* Those that a killed review left, and whose lock therefore nobody holds. */
-static void remove_old_desks(const struct review *review)
-{
-	struct str list = { 0 }, line;
-	git_run(review->arena, review->root, WORDS("worktree", "list", "--porcelain"), &list, NULL);
-	while (str_next_line(&list, &line)) {
-		const char *dir = str_skip(&line, "worktree ") ? str_dup(review->arena, line) : "";
-		struct str name = str_of(path_name(dir));
-		if (!str_skip(&name, DESK "-") || name.len != strlen("XXXXXX"))
-			continue;
-		int lock = open(dir, O_RDONLY | O_CLOEXEC);
-		if (lock < 0 ? errno == ENOENT : flock(lock, LOCK_EX | LOCK_NB) == 0)
-			remove_desk(review, dir);
-		if (lock >= 0)
-			close(lock);
-	}
-}
-
 /* A tree can be made by hand, with names that git would refuse to check out. */
 static bool is_plain_path(const char *path)
 {
@@ -171,29 +143,22 @@ static bool copy_changed_files(const struct review *review, const char *dir, str
 	return true;
 }
 
-/* The desk is a linked worktree, since only there do Codex and Gemini CLI keep their trust in the project. */
 struct outcome pull_ask(struct review *review, const char *trusted)
 {
 	struct arena *arena = review->arena;
 	const struct repo *home = review->asker->repo;
-	struct error err = { .message = "git made no worktree" };
-	remove_old_desks(review);
-	const char *dir = dir_make_temporary(arena, DESK, &err);
-	int lock = dir ? file_lock(dir, &err) : -1;
-	bool ready = lock >= 0 &&
-		     review_git(review, NULL, WORDS("worktree", "add", "--quiet", "--detach", dir, trusted),
-				no_input, NULL, &err) &&
-		     copy_changed_files(review, dir, &err) && (review->asker->repo = repo_find(arena, dir));
+	struct desk desk;
+	struct error err;
+	bool ready = desk_open(arena, review->root, DESK, trusted, &desk, &err) &&
+		     copy_changed_files(review, desk.dir, &err);
+	review->asker->repo = desk.repo;
 	review->copies = COPIES;
 	struct outcome outcome =
 		ready ? review_ask(review)
 		      : outcome_of(arena, ABSTAIN, "git", "Mend that, and run it again.",
 				   "cannot check out the base for the reviewers: %s", err.message);
 	review->asker->repo = home;
-	if (dir)
-		remove_desk(review, dir);
-	if (lock >= 0)
-		close(lock);
+	desk_close(arena, &desk);
 	return outcome;
 }
 

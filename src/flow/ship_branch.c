@@ -23,8 +23,7 @@ static const char *ask_git(const struct flow *flow, const char *const *args)
 	return git_line(flow->arena, flow->repo->root, args);
 }
 
-/* NULL if it succeeded, else what it said. */
-static const char *complaint_of(const struct flow *flow, const char *const *args)
+const char *ship_complaint(const struct flow *flow, const char *const *args)
 {
 	struct arena *arena = flow->arena;
 	struct proc_spec spec = git_spec(arena, flow->repo->root, args);
@@ -119,8 +118,8 @@ static struct outcome merge_in(const struct shipment *shipment, const char *tip)
 					 flow->run.change);
 	progress_doing(&flow->asker.progress, "bringing in %s", name);
 	const char *complaint =
-		complaint_of(flow, WORDS("merge", "--quiet", "--no-ff", "--commit", "--no-squash",
-					 "--no-edit", "--no-overwrite-ignore", "-m", message, tip));
+		ship_complaint(flow, WORDS("merge", "--quiet", "--no-ff", "--commit", "--no-squash",
+					   "--no-edit", "--no-overwrite-ignore", "-m", message, tip));
 	const char *head = complaint ? NULL : ask_git(flow, WORDS("rev-parse", "HEAD"));
 	if (head) {
 		progress_say(&flow->asker.progress, "Brought in %s.", name);
@@ -152,7 +151,7 @@ struct outcome ship_bring_in_base(const struct shipment *shipment)
 	const char *ref = base_ref(shipment), *name = base_name(shipment), *complaint = NULL;
 	if (shipment->remote) {
 		progress_doing(&flow->asker.progress, "fetching %s", name);
-		complaint = complaint_of(
+		complaint = ship_complaint(
 			flow, WORDS("fetch", "--quiet", "--no-tags", "--", shipment->url,
 				    str_format(arena, "+refs/heads/%s:%s", run->base_branch, ref)));
 	}
@@ -356,8 +355,8 @@ struct outcome ship_push(const struct shipment *shipment)
 	progress_doing(&flow->asker.progress, "pushing %s", run->branch);
 	/* The commit that was judged, and not whatever the branch holds by now. */
 	const char *complaint =
-		complaint_of(flow, WORDS("push", "--quiet", "--no-follow-tags", "--", shipment->remote,
-					 str_format(arena, "%s:refs/heads/%s", run->head, run->branch)));
+		ship_complaint(flow, WORDS("push", "--quiet", "--no-follow-tags", "--", shipment->remote,
+					   str_format(arena, "%s:refs/heads/%s", run->head, run->branch)));
 	if (complaint)
 		return outcome_of(arena, STALL, "push",
 				  str_format(arena, "rein never forces a push. Mend that, then run %s.",

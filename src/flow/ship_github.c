@@ -10,7 +10,6 @@
 #include "flow/steps.h"
 
 #define MAX_TITLE 100
-#define NOT_ON_GITHUB "none of the git remotes" /* how gh begins to say so */
 
 static struct outcome gh_failed(const struct flow *flow, const struct error *err)
 {
@@ -227,10 +226,8 @@ struct outcome ship_publish(const struct shipment *shipment)
 		return deliver(shipment, url);
 	if (flow->run.pushed)
 		return gh_failed(flow, &err);
-	if (err.code == ENOENT)
-		return stop_at_branch(flow, "gh is not installed");
-	if (strstr(err.message, NOT_ON_GITHUB))
-		return stop_at_branch(flow, "gh knows no GitHub host among the remotes");
+	if (gh_absence(&err))
+		return stop_at_branch(flow, gh_absence(&err));
 	return outcome_of(flow->arena, STALL, "gh", gh_failed(flow, &err).fix,
 			  "the branch %s is ready to merge, but not pushed: %s", flow->run.branch,
 			  err.message);

@@ -18,6 +18,8 @@ const char *ship_again(const struct flow *flow); /* the command, in quotes */
 struct outcome ship_end(struct flow *flow, const char *how); /* sets `shipped` */
 
 /* ship_branch.c */
+/* Runs a git command that may be slow. NULL if it succeeded, else what it said. */
+const char *ship_complaint(const struct flow *flow, const char *const *args);
 void ship_find_remote(struct shipment *shipment);
 struct outcome ship_bring_in_base(const struct shipment *shipment);
 struct outcome ship_verify(const struct shipment *shipment);

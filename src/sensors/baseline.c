@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/table.h"
 #include "base/text.h"
 
 #define VERSION_LINE "# rein baseline "
@@ -76,6 +77,30 @@ bool baseline_line_is_of(const char *line, const struct strings *checks)
 		if (str_is((struct str){ line, strcspn(line, "\t") }, *check))
 			return true;
 	return false;
+}
+
+bool baseline_drop(struct arena *arena, const struct repo *repo, const struct strings *lines,
+		   struct error *err)
+{
+	const char *path = repo_path(arena, repo, BASELINE_FILE);
+	struct str rest;
+	if (!file_read(arena, path, 64 * MB, &rest, err))
+		return false;
+	struct table counts = { 0 };
+	vec_each(line, lines) {
+		void **count = table_put(arena, &counts, str_of(*line));
+		*count = *count ? *count : arena_new(arena, size_t);
+		++*(size_t *)*count;
+	}
+	struct buf kept = { .arena = arena };
+	for (struct str line, before = rest; str_next_line(&rest, &line); before = rest) {
+		size_t *count = table_get(&counts, str_trim(str_without_bom(line)));
+		if (count && *count)
+			--*count;
+		else
+			buf_add(&kept, str_take(before, before.len - rest.len));
+	}
+	return file_replace(path, buf_str(&kept), 0666, err);
 }
 
 const char *baseline_text(struct arena *arena, struct strings checks, struct strings lines)

@@ -26,6 +26,10 @@ bool baseline_claim(struct arena *arena, struct baseline *baseline, const char *
 /* Whether `line` is a finding of one of `checks`. */
 bool baseline_line_is_of(const char *line, const struct strings *checks);
 
+/* Takes each of `lines` out of the file once, and leaves every other byte. */
+bool baseline_drop(struct arena *arena, const struct repo *repo, const struct strings *lines,
+		   struct error *err);
+
 /* The text of a file. */
 const char *baseline_text(struct arena *arena, struct strings checks, struct strings lines);
 

@@ -11,7 +11,12 @@
 
 /* A guide in one of these is about another project. */
 static const char foreign_folders[] =
-	"**/{node_modules,vendor,third_party,third-party,fixtures,__fixtures__,testdata,template,templates}/*";
+	"**/{node_modules,vendor,third_party,third-party,fixtures,__fixtures__,testdata,template,templates,*-template}/*";
+
+bool sensor_is_foreign(const char *path)
+{
+	return strchr(path, '/') && glob_covers(foreign_folders, path);
+}
 
 const struct strings *guides_files(struct guides *guides)
 {
@@ -49,7 +54,7 @@ static void report_length(struct guides *guides, const struct guide *guide, cons
 			  length) });
 }
 
-static void check_mentions(struct guides *guides, const struct guide *guide, const struct guide_text *text)
+void guides_check_mentions(struct guides *guides, const struct guide *guide, const struct guide_text *text)
 {
 	struct mentions mentions = guides_mentions(guides, text);
 	vec_each(mention, &mentions) {
@@ -84,7 +89,7 @@ static void check_guide(struct guides *guides, const struct guide *guide, const 
 		vec_push(arena, &guides->result.findings,
 			 { "guide-front-matter", guide->path, text.flaw.line, text.flaw.message,
 			   text.flaw.fix });
-	check_mentions(guides, guide, &text);
+	guides_check_mentions(guides, guide, &text);
 }
 
 /* One guide often has several names, by symlinks. It is judged once, where its text is. */
@@ -116,7 +121,7 @@ struct sensor_result sensor_guides(struct arena *arena, const struct sensor_inpu
 	struct strings seen = { 0 };
 	vec_each(path, paths) {
 		const struct guide_kind *kind = guide_kind_of(*path);
-		if (kind && (!strchr(*path, '/') || !glob_covers(foreign_folders, *path)))
+		if (kind && !sensor_is_foreign(*path))
 			visit(&guides, *path, kind, &seen);
 	}
 	guides_settle(&guides);

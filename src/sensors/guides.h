@@ -29,6 +29,7 @@ struct guide {
 	const char *path; /* from the root, as is `folder` */
 	const char *folder;
 	const struct guide_kind *kind;
+	bool is_doc; /* a page for people, which names the reader's files and commands too */
 };
 
 /* A path that was not found, and is a fault unless git ignores it. */
@@ -36,6 +37,7 @@ struct suspect {
 	struct finding finding;
 	struct strings places; /* where it would be, from the root */
 	bool doubtful; /* it may be no path at all, so it counts only if such a file was deleted */
+	const char *written;
 };
 
 struct guides {
@@ -50,6 +52,8 @@ struct guides {
 	}) runner_files;
 	struct sensor_result result;
 };
+
+void guides_check_mentions(struct guides *guides, const struct guide *guide, const struct guide_text *text);
 
 struct mentions guides_mentions(struct guides *guides, const struct guide_text *text);
 

@@ -2,12 +2,13 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
+#include "core/git.h"
 #include "sensors/guides.h"
 
 /* tests/cli/guides.sh holds this to the command table, which a sensor may not include. */
 static const char rein_commands[] = "init detect doctor uninstall check run trace graph baseline change hook "
 				    "explain approve undo halt log schema help version update migrate "
-				    "triage worktree next submit implement review confidence ship status";
+				    "triage worktree next submit implement review confidence ship status gc";
 
 static const char interpreters[] = "sh bash zsh source node python python3 ruby php perl tsx ts-node pwsh";
 
@@ -114,8 +115,21 @@ static void report(const struct call *call, const char *noun, const char *name, 
 	vec_push(arena, &call->guides->result.findings,
 		 { "guide-command", call->guide->path, call->line,
 		   str_format(arena, "there is no %s '%s'", noun, name),
-		   nearest ? str_format(arena, "Did you mean '%s'? Correct the guide.", nearest)
-			   : "Write the command that does this now, or take it out of the guide." });
+		   nearest ? str_format(arena, "Did you mean '%s'? Correct the text.", nearest)
+			   : "Write the command that does this now, or take it out of the text." });
+}
+
+/* Whether a commit has added or removed a line that defines `name`. */
+static bool was_defined(struct guides *guides, const struct runner *runner, const char *name)
+{
+	struct arena *arena = guides->arena;
+	struct strings args = strings_of(
+		arena, WORDS("log", "--max-count=1", "--format=%h",
+			     str_format(arena, runner == &npm ? "-G\"%s\" *:" : "-G^%s[ :]", name), "--"));
+	for (struct str rest = str_of(runner->files), file; str_next(&rest, ' ', &file);)
+		strings_add(arena, &args, str_format(arena, "*%.*s", STR_ARG(file)));
+	strings_add(arena, &args, NULL);
+	return str_of(git_line(arena, guides->input->repo->root, args.items)).len;
 }
 
 /* A guide seldom says in which folder a command runs, so a definition anywhere will do. */
@@ -144,7 +158,8 @@ static void check_task(const struct call *call, const struct runner *runner, con
 	vec_each(file, files)
 		if ((!known.len || call->folder) && is_among(*file, runner->makers))
 			return;
-	report(call, runner->noun, name, &known);
+	if (!call->guide->is_doc || was_defined(guides, runner, name))
+		report(call, runner->noun, name, &known);
 }
 
 static void check_package_manager(const struct call *call, const char *const *words)
@@ -189,7 +204,7 @@ static void check_rein(const struct call *call, const char *const *words)
 {
 	struct guides *guides = call->guides;
 	struct strings known = { 0 };
-	if (!words[1] || !guides_match(guides, task_name, words[1]))
+	if (call->guide->is_doc || !words[1] || !guides_match(guides, task_name, words[1]))
 		return;
 	if (!str_among(str_of(words[1]), rein_commands)) {
 		add_words(guides, str_of(rein_commands), &known);

@@ -178,7 +178,8 @@ void guides_check_path(struct guides *guides, const struct guide *guide, const c
 		 { { is_run ? "guide-command" : "guide-path", guide->path, line,
 		     str_format(arena, "'%s' does not exist", written) },
 		   places,
-		   !is_sure });
+		   !is_sure,
+		   written });
 }
 
 static const char *url_path(struct arena *arena, const char *url)
@@ -231,7 +232,8 @@ void guides_check_link(struct guides *guides, const struct guide *guide, const s
 	vec_push(arena, &guides->suspects,
 		 { { "guide-link", guide->path, link->line,
 		     str_format(arena, "the %s '%s' leads nowhere", is_import ? "import" : "link", path) },
-		   places });
+		   places,
+		   .written = path });
 }
 
 /* Both as a file and as a folder, since a pattern may be for folders only. */
@@ -304,8 +306,8 @@ static const char *fix_for(struct guides *guides, const char *place)
 			namesake = *file;
 			count++;
 		}
-	return count == 1 ? str_format(guides->arena, "Did it move to '%s'? Correct the guide.", namesake)
-			  : "Write the path that it has now, or take it out of the guide.";
+	return count == 1 ? str_format(guides->arena, "Did it move to '%s'? Correct the text.", namesake)
+			  : "Write the path that it has now, or take it out of the text.";
 }
 
 void guides_settle(struct guides *guides)

@@ -37,6 +37,14 @@ struct sensor_result {
 		*gap; /* if set, why it could not judge all that it should: ABSTAIN, unless it has findings */
 };
 
+struct sensor {
+	const char *name;
+	struct sensor_result (*sense)(struct arena *arena, const struct sensor_input *input);
+};
+
+/* Whether a guide or page at this path from the root is about another project. */
+bool sensor_is_foreign(const char *path);
+
 /* OpenSpec's validation, rein's stricter findings, and the rules of tracks and archives. */
 struct sensor_result sensor_specs(struct arena *arena, const struct sensor_input *input);
 
@@ -45,5 +53,8 @@ struct sensor_result sensor_trace(struct arena *arena, const struct sensor_input
 
 /* The agents' instruction, rule, skill and agent files. */
 struct sensor_result sensor_guides(struct arena *arena, const struct sensor_input *input);
+
+/* The pages for people that name what the project once had. It is part of gc, and of no other check. */
+struct sensor_result sensor_docs(struct arena *arena, const struct sensor_input *input);
 
 #endif

@@ -14,6 +14,7 @@
 
 #define PRETTIER_IGNORE ".prettierignore"
 #define GITHUB_JOB ".github/workflows/rein.yml"
+#define GITHUB_NIGHTLY ".github/workflows/rein-nightly.yml"
 #define GITLAB_PIPELINE ".gitlab-ci.yml"
 #define GITLAB_INCLUDE ".gitlab/rein.yml"
 
@@ -98,6 +99,8 @@ static void add_ci(struct pieces *pieces, const char *service)
 	if (!pieces->updating && !file_exists(repo_path(plan->arena, plan->repo, path)))
 		plan_note(plan, "Set the CI variable REIN_SOURCE to the git URL of rein's source.");
 	piece_file(pieces, path, kit_file(str_format(plan->arena, "ci/%s.yml", service)), "the CI job");
+	if (same(path, GITHUB_JOB))
+		piece_file(pieces, GITHUB_NIGHTLY, kit_file("ci/github-nightly.yml"), "the nightly job");
 }
 
 static bool uses_prettier(const struct plan *plan)

@@ -15,7 +15,7 @@ test_case 'each stage runs its own commands, and a deploy none' '
 	equal "$(names --fast)" "app/format app/lint"
 	equal "$(names)" "app/format app/lint app/build app/test"
 	equal "$(names --stage ci)" "app/format app/lint app/build app/test app/e2e"
-	equal "$(names --stage scheduled)" "app/audit"
+	equal "$(names --stage scheduled)" "app/audit null/gc"
 	equal "$(names audit lint)" "app/lint app/audit"
 	equal "$(runs no)" 0
 '

@@ -1,0 +1,192 @@
+#include "insight/gc.h"
+
+#include "base/file.h"
+#include "base/glob.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "check/sensing.h"
+#include "core/git.h"
+#include "core/journal.h"
+#include "insight/gc_inside.h"
+
+void gc_advise(struct collector *collector, struct finding finding)
+{
+	vec_push(collector->arena, &collector->gc.items, { finding, .advice = true });
+}
+
+bool gc_is_of_kit(const char *path)
+{
+	return glob_match("**/{skills/rein-*/SKILL.md,{agents,rules}/rein-*.md}", path);
+}
+
+static void take_gap(struct collector *collector, const char *gap)
+{
+	if (!collector->gc.gap)
+		collector->gc.gap = gap;
+}
+
+/* What the baseline excuses fails nothing, but it is as stale as ever. Length is a matter of taste. */
+static void find_stale_guides(struct collector *collector)
+{
+	struct arena *arena = collector->arena;
+	struct baseline baseline;
+	struct sensor_result result = sensor_guides(arena, &collector->input);
+	bool has_baseline = baseline_load(arena, collector->input.repo, &baseline, NULL);
+	vec_each(finding, &result.findings) {
+		bool is_excused = has_baseline && baseline_claim(arena, &baseline, "guides", finding);
+		vec_push(arena, &collector->gc.items,
+			 { *finding, is_excused || same(finding->rule, "guide-length") });
+	}
+	take_gap(collector, result.gap);
+}
+
+static void find_stale_docs(struct collector *collector)
+{
+	struct arena *arena = collector->arena;
+	const struct repo *repo = collector->input.repo;
+	struct sensor_result result = sensor_docs(arena, &collector->input);
+	vec_each(finding, &result.findings)
+		vec_push(arena, &collector->gc.items, { *finding });
+	take_gap(collector, result.gap);
+	if (result.applies && file_exists(path_join(arena, repo->common_dir, "shallow")))
+		strings_add(
+			arena, &collector->gc.notes,
+			"This clone is shallow, so docs that name what was deleted before its start are missed.");
+	if (!result.applies && !collector->guides.len && !repo->config_file)
+		take_gap(collector, "there is no config, guide or page of Markdown to look at");
+}
+
+static void find_dead_rules_and_paid_debts(struct collector *collector)
+{
+	struct arena *arena = collector->arena;
+	const struct config *config = collector->input.config;
+	struct check_report report = { .stage = STAGE_COMMIT };
+	sensing_run(arena, collector->input.repo, config, &(struct check_request){ .stage = STAGE_COMMIT },
+		    NULL, &report);
+	vec_each(gap, &report.gaps)
+		take_gap(collector, gap->message);
+	vec_each(check, &report.checks)
+		vec_each(finding, &check->findings)
+			if (same(finding->file, config->file) && finding->line == check->command->line)
+				vec_push(
+					arena, &collector->gc.items,
+					{ { "rule-dead", config->file, finding->line,
+					    str_format(arena, "in the rule '%s', %s", finding->rule,
+						       finding->message),
+					    "Correct the pattern, or remove it if those files are gone for good." } });
+	struct strings paid = sensing_paid_off(arena, config, &report);
+	if (paid.len)
+		vec_push(
+			arena, &collector->gc.items,
+			{ { "baseline-paid", BASELINE_FILE, 0,
+			    str_format(arena, "it still excuses %s that the project no longer has",
+				       text_count(arena, paid.len, "finding")),
+			    "'rein gc --fix' drops those lines, so that the findings cannot come back unseen." },
+			  .repair = GC_DROP_BASELINE_LINES,
+			  .targets = paid });
+}
+
+static void read_guides(struct collector *collector)
+{
+	struct arena *arena = collector->arena;
+	vec_each(path, collector->input.files) {
+		const struct guide_kind *kind = guide_kind_of(*path);
+		const char *place = kind ? repo_path(arena, collector->input.repo, *path) : NULL;
+		struct str bytes;
+		if (kind && !sensor_is_foreign(*path) && same(path_resolve(arena, place), place) &&
+		    file_read(arena, place, MB, &bytes, NULL))
+			vec_push(arena, &collector->guides, { *path, kind, guide_read(arena, kind, bytes) });
+	}
+}
+
+static void find_faults(struct collector *collector)
+{
+	read_guides(collector);
+	find_stale_guides(collector);
+	find_stale_docs(collector);
+	if (collector->input.repo->config_file)
+		find_dead_rules_and_paid_debts(collector);
+}
+
+static struct gc conclude(struct collector *collector)
+{
+	struct gc gc = collector->gc;
+	gc.verdict = gc.gap ? ABSTAIN : APPROVE;
+	gc.items = (__typeof__(gc.items)){ 0 };
+	for (int advice = 0; advice <= 1; advice++)
+		vec_each(item, &collector->gc.items)
+			if (item->advice == advice)
+				vec_push(collector->arena, &gc.items, *item);
+	if (gc.items.len && !gc.items.items[0].advice)
+		gc.verdict = REVISE;
+	return gc;
+}
+
+struct gc gc_find(struct arena *arena, const struct repo *repo, const struct config *config,
+		  const struct survey *survey)
+{
+	struct strings files = { 0 };
+	struct collector collector = { arena, { repo, config, &files }, survey };
+	struct error err;
+	if (!git_files(arena, repo->root, &files, &err))
+		return (struct gc){ ABSTAIN, .gap = str_dup(arena, str_of(err.message)) };
+	find_faults(&collector);
+	gc_find_duplicates(&collector);
+	gc_find_unmatched(&collector);
+	gc_find_in_history(&collector);
+	gc_find_worktrees(&collector);
+	gc_find_old_state(&collector);
+	return conclude(&collector);
+}
+
+struct findings gc_findings(struct arena *arena, const struct gc *gc)
+{
+	struct findings findings = { 0 };
+	vec_each(item, &gc->items)
+		vec_push(arena, &findings, item->finding);
+	return findings;
+}
+
+struct sensor_result gc_sense(struct arena *arena, const struct sensor_input *input)
+{
+	struct collector collector = { arena, *input };
+	find_faults(&collector);
+	struct sensor_result result = { .applies = true, .gap = collector.gc.gap };
+	vec_each(item, &collector.gc.items)
+		if (!item->advice)
+			vec_push(arena, &result.findings, item->finding);
+	return result;
+}
+
+bool gc_repair(struct arena *arena, const struct repo *repo, const struct gc_item *item, struct error *err)
+{
+	bool done = false;
+	switch (item->repair) {
+	case GC_BY_HAND:
+		return error_fail(err, "only a person can mend that");
+	case GC_DROP_BASELINE_LINES:
+		done = baseline_drop(arena, repo, &item->targets, err);
+		break;
+	case GC_REMOVE_WORKTREE:
+		done = gc_remove_worktree(arena, repo, item->targets.items[0], err);
+		break;
+	case GC_DELETE_STATE:
+		done = gc_delete_state(arena, repo, &item->targets, err);
+		break;
+	}
+	if (done)
+		journal_append(arena, repo,
+			       &(struct journal_entry){ GC_NAME, .subject = item->finding.file,
+							.rule = item->finding.rule,
+							.message = item->finding.message },
+			       NULL);
+	return done;
+}
+
+bool gc_mark_reviewed(struct arena *arena, const struct repo *repo, struct error *err)
+{
+	return journal_append(arena, repo,
+			      &(struct journal_entry){ GC_NAME, .actor = ACTOR_PERSON,
+						       .subject = "the instructions", .rule = GC_REVIEWED },
+			      err);
+}
