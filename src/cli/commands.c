@@ -31,6 +31,9 @@ extern const struct cli_command command_ship;
 extern const struct cli_command command_status;
 extern const struct cli_command command_sessions;
 extern const struct cli_command command_gc;
+extern const struct cli_command command_stats;
+extern const struct cli_command command_report;
+extern const struct cli_command command_dossier;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -68,5 +71,8 @@ const struct cli_command *const cli_commands[] = {
 	/* Learn */
 	&command_sessions,
 	&command_gc,
+	&command_stats,
+	&command_report,
+	&command_dossier,
 	NULL,
 };

@@ -80,6 +80,12 @@ const struct repo *repo_find_installed(struct arena *arena, const char *dir)
 	return repo;
 }
 
+const char *repo_name(struct arena *arena, const struct repo *repo)
+{
+	bool has_main_tree = same(path_name(repo->common_dir), ".git");
+	return path_name(has_main_tree ? path_parent(arena, repo->common_dir) : repo->root);
+}
+
 const char *repo_path(struct arena *arena, const struct repo *repo, const char *path)
 {
 	return path_join(arena, repo->root, path);

@@ -28,6 +28,9 @@ const struct repo *repo_find_installed(struct arena *arena, const char *dir);
 /* The roots of the linked work trees, as git has recorded them. */
 struct strings repo_worktrees(struct arena *arena, const struct repo *repo);
 
+/* For people: the name of the main work tree's folder. */
+const char *repo_name(struct arena *arena, const struct repo *repo);
+
 const char *repo_path(struct arena *arena, const struct repo *repo, const char *path);
 const char *repo_state_path(struct arena *arena, const struct repo *repo, const char *path);
 

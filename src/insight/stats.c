@@ -123,6 +123,13 @@ static void count_returns(struct arena *arena, const struct survey *survey, int6
 				       text_count(arena, (size_t)outcome->before, "time")));
 }
 
+const char *stats_lesson_advice(const struct lesson *lesson)
+{
+	return lesson->kind == LESSON_MAP
+		       ? "A line in the map only advises. Make it a rule or a check with `rein learn`."
+		       : "See in `rein sessions` how it got past, and widen the rule or check.";
+}
+
 static void follow_lessons(struct arena *arena, const struct stats_request *request, struct stats *stats)
 {
 	struct lessons lessons = lessons_list(arena, request->repo, request->config);
@@ -147,14 +154,11 @@ static void follow_lessons(struct arena *arena, const struct stats_request *requ
 			count_returns(arena, survey, start, stats->since, &outcome);
 		}
 		if (outcome.came_back.value > 0)
-			vec_push(
-				arena, &stats->findings,
-				{ "came-back", lesson->file, lesson->line,
-				  str_format(arena, "the mistake behind '%s' came back %s", lesson->id,
-					     text_count(arena, (size_t)outcome.came_back.value, "time")),
-				  lesson->kind == LESSON_MAP
-					  ? "A line in the map only advises. Make it a rule or a check with 'rein learn'."
-					  : "See in 'rein sessions' how it got past, and widen the rule or check." });
+			vec_push(arena, &stats->findings,
+				 { "came-back", lesson->file, lesson->line,
+				   str_format(arena, "the mistake behind '%s' came back %s", lesson->id,
+					      text_count(arena, (size_t)outcome.came_back.value, "time")),
+				   stats_lesson_advice(lesson) });
 		vec_push(arena, &stats->lessons, outcome);
 	}
 }
@@ -168,9 +172,9 @@ static bool can_refuse(const struct rule *rule)
 struct stats stats_measure(struct arena *arena, const struct stats_request *request)
 {
 	struct stats stats = { request->since };
-	struct str journal;
+	struct str journal = request->journal ? *request->journal : str_of("");
 	struct error err;
-	if (!journal_open(arena, request->repo, &journal, &err))
+	if (!request->journal && !journal_open(arena, request->repo, &journal, &err))
 		vec_push(arena, &stats.findings,
 			 { "journal", .message = str_dup(arena, str_of(err.message)) });
 	stats.activity = activity_of(arena, journal, request->since);

@@ -45,9 +45,13 @@ struct stats_request {
 	const struct survey
 		*survey; /* of all its sessions; if NULL, they are read only if a lesson needs them */
 	struct progress progress;
+	const struct str *journal; /* if NULL, it is opened */
 };
 
 struct stats stats_measure(struct arena *arena, const struct stats_request *request);
+
+/* What to do about a lesson whose mistake came back. */
+const char *stats_lesson_advice(const struct lesson *lesson);
 
 /* What a rule or check cost, in words; "" if nothing is known. */
 const char *stats_cost(struct arena *arena, const struct activity_rule *rule);
