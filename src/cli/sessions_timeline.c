@@ -13,7 +13,7 @@
 #define LINE_LEN 140
 #define PROMPT_LINES 8
 #define ANSWER_LINES 4
-#define ERROR_LINES 4
+#define ERROR_LINES 6
 
 /* Masked as a whole, since a private key has many lines. */
 static struct str harmless(struct arena *arena, struct str text)

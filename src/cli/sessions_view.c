@@ -42,6 +42,7 @@ static void format_troubles(struct buf *out, const struct survey *survey)
 	struct strings skipped = { 0 }, mended = { 0 };
 	note(arena, &skipped, survey->damage.broken_lines, "broken line", "");
 	note(arena, &skipped, survey->damage.unknown_records, "record", " of an unknown type");
+	note(arena, &skipped, survey->other_files, "file", " of another kind");
 	note(arena, &mended, survey->damage.invalid_text, "line", " with broken UTF-8");
 	note(arena, &mended, survey->damage.oversized_lines, "line", " of over 8 MB");
 	if (skipped.len)

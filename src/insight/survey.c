@@ -174,7 +174,7 @@ static void read_file(struct hand *hand)
 		trajectory_damage_add(&survey->damage, &rest);
 	if (!ok && (file->is_named || err.code != ENOTSUP))
 		survey_note_unread(crew->ledger.arena, &survey->unread, file->path, &err);
-	else if (!ok)
+	else if (!ok && !crew->roots.len)
 		survey->other_files++;
 	pass_turn(hand);
 }

@@ -26,7 +26,7 @@ struct survey {
 	struct trajectory_damage damage;
 	struct findings unread; /* files that could not be read */
 	int64_t files, bytes; /* of the transcripts */
-	int64_t other_files; /* in the folders, and passed over */
+	int64_t other_files; /* in the folders that were named, and passed over */
 };
 
 /*

@@ -5,7 +5,7 @@ static const char bookkeeping[] =
 	"progress attachment summary file-history-snapshot queue-operation last-prompt custom-title ai-title "
 	"agent-name agent-color agent-setting tag mode permission-mode pr-link worktree-state content-replacement "
 	"attribution-snapshot saved_hook_context api-request api-request-route api-request-shape "
-	"api-request-blob atis-latch tools-used call-started cost-state";
+	"api-request-blob atis-latch tools-used call-started cost-state bridge-session";
 
 static void read_answer(struct sketch *sketch, const struct cell *record, const struct cell *message)
 {
@@ -18,7 +18,9 @@ static void read_answer(struct sketch *sketch, const struct cell *record, const 
 			   reading_text(reading, content));
 		return;
 	}
-	struct str id = cell_name(message, "id");
+	struct str id = real_id(cell_name(message, "id"));
+	if (!id.len)
+		id = real_id(cell_name(record, "requestId"));
 	sketch_set_model(sketch, cell_get(message, "model"));
 	sketch_note_time(sketch, time);
 	struct trajectory_step *step =

@@ -129,7 +129,7 @@ static void read_call(struct sketch *sketch, struct str type, const struct cell 
 	}
 	if (!name.len)
 		name = str_take(type, type.len - strlen("_call"));
-	if (sketch_find_call(sketch, id))
+	if (sketch_find_call(sketch, real_id(id)))
 		return;
 	struct trajectory_step *step = sketch_open_step(sketch, time);
 	struct trajectory_call *call = sketch_add_call(sketch, step, id, name, input);

@@ -4,10 +4,12 @@
 static struct usage usage_in(const struct cell *tokens)
 {
 	const struct cell *cache = cell_get(tokens, "cache");
-	return (struct usage){ cell_count(tokens, "input") + cell_count(cache, "write"),
-			       cell_count(cache, "read"),
-			       cell_count(tokens, "output") + cell_count(tokens, "reasoning"),
-			       tokens != NULL };
+	struct usage usage = { cell_count(tokens, "input") + cell_count(cache, "write"),
+			       cell_count(cache, "read"), cell_count(tokens, "output"), tokens != NULL };
+	/* Some versions count reasoning in the output as well, which shows in their total. */
+	if (cell_count(tokens, "total") != usage.input + usage.cached + usage.output)
+		usage.output += cell_count(tokens, "reasoning");
+	return usage;
 }
 
 static void read_tool(struct sketch *sketch, struct trajectory_step *step, struct str own,
@@ -16,7 +18,7 @@ static void read_tool(struct sketch *sketch, struct trajectory_step *step, struc
 	const struct cell *state = cell_get(part, "state");
 	/* Some providers number the calls of each message anew, so the part's ID is the one to go by. */
 	struct str id = cell_name(part, "callID");
-	if (sketch_find_call(sketch, own))
+	if (sketch_find_call(sketch, real_id(own)))
 		return;
 	struct trajectory_call *call = sketch_add_call(sketch, step, sketch_find_call(sketch, id) ? own : id,
 						       cell_name(part, "tool"), cell_get(state, "input"));

@@ -68,6 +68,9 @@ struct sketch *reading_subagent(struct sketch *parent, struct str name);
 /* A string, or the texts in a list of parts, in the scratch arena. A NUL follows it. */
 struct str reading_text(struct reading *reading, const struct cell *content);
 
+/* The ID, or nothing: scrubbers of secrets take some IDs for keys, and give them all one name. */
+struct str real_id(struct str id);
+
 /* From a date or from milliseconds; 0 if it is neither. */
 int64_t cell_time(const struct cell *cell);
 
@@ -97,7 +100,7 @@ void sketch_identify(const struct sketch *sketch, struct trajectory_step *step, 
 void sketch_say(struct sketch *sketch, struct trajectory_step *step, struct str text);
 void sketch_think(struct sketch *sketch, struct trajectory_step *step, const struct cell *content);
 
-/* NULL if there is a call with this ID already. */
+/* NULL if there is a call with this ID already. An ID that is not real finds the latest call that had it. */
 struct trajectory_call *sketch_add_call(struct sketch *sketch, struct trajectory_step *step, struct str id,
 					struct str name, const struct cell *input);
 struct trajectory_call *sketch_find_call(const struct sketch *sketch, struct str id);

@@ -76,6 +76,11 @@ struct str reading_text(struct reading *reading, const struct cell *content)
 	return buf_str(&out);
 }
 
+struct str real_id(struct str id)
+{
+	return str_contains(id, "REDACTED") ? str_of(NULL) : id;
+}
+
 int64_t cell_time(const struct cell *cell)
 {
 	int64_t time = cell_int(cell);
@@ -142,7 +147,7 @@ struct trajectory_step *sketch_step(struct sketch *sketch, struct str id, enum s
 	struct trajectory_step *step = sketch_find_step(sketch, id);
 	if (step)
 		return step;
-	if (id.len) {
+	if (real_id(id).len) {
 		size_t *index = arena_new(arena, size_t);
 		*index = sketch->trajectory.steps.len;
 		*table_put(arena, &sketch->steps, (struct str){ str_dup(arena, id), id.len }) = index;
@@ -174,7 +179,7 @@ static uint64_t session_digest(const struct trajectory *trajectory)
 
 void sketch_identify(const struct sketch *sketch, struct trajectory_step *step, struct str id)
 {
-	if (!step->identity && id.len)
+	if (!step->identity && real_id(id).len)
 		step->identity = combine(table_hash(id),
 					 id.len < UNIQUE_ID_LEN ? session_digest(&sketch->trajectory) : 0);
 }

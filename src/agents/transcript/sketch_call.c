@@ -39,7 +39,7 @@ struct trajectory_call *sketch_add_call(struct sketch *sketch, struct trajectory
 					struct str name, const struct cell *input)
 {
 	struct arena *arena = sketch->reading->arena;
-	if (sketch_find_call(sketch, id))
+	if (sketch_find_call(sketch, real_id(id)))
 		return NULL;
 	struct call_place *place = arena_new(arena, struct call_place);
 	*place = (struct call_place){ (size_t)(step - sketch->trajectory.steps.items), step->calls.len };
