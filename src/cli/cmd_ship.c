@@ -4,6 +4,7 @@
 #include "agents/unattended.h"
 #include "cli/confidence_view.h"
 #include "cli/flow_view.h"
+#include "cli/learn_step.h"
 #include "cli/term.h"
 #include "flow/report.h"
 #include "flow/ship.h"
@@ -31,11 +32,17 @@ static int run(struct call *call)
 		return status;
 	struct outcome outcome = ship_run(&flow, clearance_of(call, &flow));
 	flow_close(&flow);
-	if (!cli_flag(call, "json") || outcome.misuse)
-		return view_outcome(call, flow.run.change, &outcome);
+	if (!cli_flag(call, "json") || outcome.misuse) {
+		status = view_outcome(call, flow.run.change, &outcome);
+		if (!status)
+			learn_step_show(&flow, NULL);
+		return status;
+	}
 	json_object *report = view_json(call->arena, flow.run.change, &outcome);
 	json_put_string(report, "branch", flow.run.branch);
 	json_put_string(report, "pull_request", flow.run.pull_request);
+	if (outcome_ok(&outcome))
+		learn_step_show(&flow, report);
 	term_progress_clear();
 	cli_print_json(call->arena, report);
 	return verdict_exit_status(outcome.verdict);

@@ -34,6 +34,7 @@ extern const struct cli_command command_gc;
 extern const struct cli_command command_stats;
 extern const struct cli_command command_report;
 extern const struct cli_command command_dossier;
+extern const struct cli_command command_learn;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -70,6 +71,7 @@ const struct cli_command *const cli_commands[] = {
 	&command_status,
 	/* Learn */
 	&command_sessions,
+	&command_learn,
 	&command_gc,
 	&command_stats,
 	&command_report,

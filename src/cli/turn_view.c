@@ -4,6 +4,7 @@
 
 #include "agents/agent.h"
 #include "base/text.h"
+#include "cli/learn_step.h"
 #include "cli/term.h"
 #include "flow/brief.h"
 #include "flow/handover.h"
@@ -14,9 +15,12 @@ int turn_print(const struct call *call, const struct flow *flow, const struct tu
 	enum verdict verdict = turn->outcome.verdict;
 	if (turn->outcome.misuse)
 		return view_outcome(call, flow->run.change, &turn->outcome);
+	bool is_finished = turn->step.kind >= STEP_SHIP && verdict != REVISE && verdict != STALL;
 	term_progress_clear();
 	if (!cli_flag(call, "json")) {
 		printf("%s: %s", term_paint(arena, verdict, verdict_name(verdict)), machine_tell(flow, turn));
+		if (is_finished)
+			learn_step_show(flow, NULL);
 		return verdict_exit_status(verdict);
 	}
 	json_object *report = view_json(arena, flow->run.change, &turn->outcome);
@@ -27,6 +31,8 @@ int turn_print(const struct call *call, const struct flow *flow, const struct tu
 	json_put_string(report, "pull_request", flow->run.pull_request);
 	json_put_string(report, "prompt",
 			turn->for_agent ? brief_write(flow, &turn->step, DRIVER_SESSION) : NULL);
+	if (is_finished)
+		learn_step_show(flow, report);
 	cli_print_json(arena, report);
 	return verdict_exit_status(verdict);
 }

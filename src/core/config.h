@@ -81,7 +81,7 @@ struct rule {
 	const char *never;
 	VEC(struct rule_exception) exceptions;
 	enum tier tier; /* of a command rule */
-	bool chains, ignores_types, advisory;
+	bool as_typed, chains, ignores_types, advisory;
 };
 
 /* What a change of one size must hold. */

@@ -34,6 +34,7 @@ static void read_command_rule(struct config_reader *reader, const struct node *n
 {
 	const char *tier = node_text(node_get(node, "tier"));
 	rule->patterns = node_strings(reader->arena, node_get(node, "match"));
+	node_bool(node_get(node, "as_typed"), &rule->as_typed);
 	for (rule->tier = READ_ONLY;
 	     tier && rule->tier < IRREVERSIBLE && strcasecmp(tier_names[rule->tier], tier) != 0;)
 		rule->tier++;

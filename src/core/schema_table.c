@@ -39,6 +39,7 @@ static const struct field command_rule_fields[] = {
 	  .required = true },
 	{ "tier", SHAPE_TEXT, "How the gate treats it. The two that pass need a 'why'.",
 	  .choices = tier_names, .required = true },
+	{ "as_typed", SHAPE_BOOLEAN, "Do not see through wrappers, folders and other names of the program." },
 	{ 0 },
 };
 

@@ -19,18 +19,23 @@ static bool rule_matches(struct arena *arena, const struct rule *rule, const cha
 	return false;
 }
 
-static const struct rule *strictest_rule(const struct judge *judge, const char *const *lines)
+/* `typed` is the line as it was written, or NULL if a wrapper runs it; `lines` are all of its spellings. */
+static const struct rule *strictest_rule(const struct judge *judge, const char *typed,
+					 const char *const *lines)
 {
 	const struct rule *found = NULL;
+	const char *const only_typed[] = { typed, NULL };
 	vec_each(rule, &judge->request->config->rules)
-		for (const char *const *line = lines; rule->kind == RULE_COMMAND && *line; line++)
+		for (const char *const *line = rule->as_typed ? only_typed : lines;
+		     rule->kind == RULE_COMMAND && *line; line++)
 			if ((!found || rule->tier > found->tier) && rule_matches(judge->arena, rule, *line))
 				found = rule;
 	return found;
 }
 
-static const struct rule *project_rule_for(const struct judge *judge, const struct invocation *invocation)
+static const struct rule *project_rule_for(const struct judge *judge, const struct effect *effect)
 {
+	const struct invocation *invocation = effect->invocation;
 	struct arena *arena = judge->arena;
 	bool any = false;
 	vec_each(rule, &judge->request->config->rules)
@@ -43,7 +48,8 @@ static const struct rule *project_rule_for(const struct judge *judge, const stru
 	const char *names[] = { invocation->program, path, path_join(arena, "./", path), NULL };
 	for (const char **name = names; *name; name++)
 		*name = str_format(arena, "%s%s", *name, args);
-	return strictest_rule(judge, names);
+	return strictest_rule(judge, effect->cause ? NULL : str_format(arena, "%s%s", invocation->path, args),
+			      names);
 }
 
 static void apply_project_rule(struct judge *judge, const struct rule *rule)
@@ -94,7 +100,7 @@ static void object_if_approval(struct judge *judge, struct str text)
 bool judge_invocation(struct judge *judge, const struct effect *effect, bool settled)
 {
 	const struct invocation *invocation = effect->invocation;
-	const struct rule *rule = project_rule_for(judge, invocation);
+	const struct rule *rule = project_rule_for(judge, effect);
 	struct ruling ruling = effect->kind == EFFECT_RUN ? rulebook_judge(judge->arena, invocation)
 							  : (struct ruling){ .known = true };
 	if (same(ruling.rule, "rein-ship") && !(ruling.why = judge_shipping(judge, invocation)))
@@ -108,8 +114,10 @@ bool judge_invocation(struct judge *judge, const struct effect *effect, bool set
 	}
 	if (rule)
 		apply_project_rule(judge, rule);
-	/* Only a reason lowers what rein would say; without one, the rule merely makes the program known. */
-	settled |= rule && rule->why;
+	/* Only a reason lowers what rein would say; without one, the rule merely makes the program known.
+	 * A learned refusal needed no approval, so it must lower nothing. */
+	bool only_adds = rule && rule->origin && rule->tier >= WRITE_DANGEROUS;
+	settled |= rule && rule->why && !only_adds;
 	if (settled && !guards_rein)
 		return true;
 
@@ -128,7 +136,7 @@ bool judge_invocation(struct judge *judge, const struct effect *effect, bool set
 
 void judge_named_tool(struct judge *judge, const struct tool_call *call)
 {
-	const struct rule *rule = strictest_rule(judge, WORDS(call->name));
+	const struct rule *rule = strictest_rule(judge, call->name, WORDS(call->name));
 	vec_each(text, &call->texts)
 		object_if_approval(judge, str_of(*text));
 	if (rule)

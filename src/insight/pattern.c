@@ -1,11 +1,13 @@
 /* From a tally to ranked patterns. */
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "core/secret.h"
 #include "insight/pattern_tally.h"
 
 #define MAX_EVIDENCE 3
+#define MAX_SOURCES 3
 #define MAX_CALL 90
 #define MAX_LINE 120
 
@@ -105,4 +107,22 @@ struct patterns tally_patterns(struct arena *arena, const struct tally *tally)
 	if (patterns.len)
 		qsort(patterns.items, patterns.len, sizeof *patterns.items, costliest_first);
 	return patterns;
+}
+
+void patterns_name_sources(struct arena *arena, struct patterns *patterns, const struct strings *paths)
+{
+	struct strings sources = *paths;
+	/* A shell's wildcard gives many files, for which their folders can stand. */
+	if (sources.len > MAX_SOURCES) {
+		sources = (struct strings){ 0 };
+		vec_each(path, paths)
+			strings_add(arena, &sources, path_parent(arena, *path));
+		strings_sort(&sources);
+	}
+	struct buf options = { .arena = arena };
+	vec_each(source, &sources)
+		buf_printf(&options, " --from %s",
+			   text_shell_quote(arena, text_plain(arena, str_of(*source)).ptr));
+	vec_each(pattern, patterns)
+		pattern->command = str_format(arena, "%s%s", pattern->command, buf_cstr(&options));
 }

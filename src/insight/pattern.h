@@ -56,6 +56,9 @@ void tally_merge(struct tally *into, const struct tally *from);
 /* The costliest first. The result does not depend on the order of the additions. */
 struct patterns tally_patterns(struct arena *arena, const struct tally *tally);
 
+/* Has each pattern's command look for it in these transcripts, and not in the project's own. */
+void patterns_name_sources(struct arena *arena, struct patterns *patterns, const struct strings *paths);
+
 void patterns_format(struct buf *out, const struct patterns *patterns, size_t max);
 void patterns_to_json(json_object *report, const struct patterns *patterns); /* sets "patterns" */
 

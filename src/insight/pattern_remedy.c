@@ -1,6 +1,8 @@
 /* When incidents make a pattern, what it is called, and what to do about it. */
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "agents/tool.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -8,6 +10,8 @@
 
 #define MAX_NAME 80
 #define MAX_LINE 120
+#define MAX_LINT_RULES 5
+#define MIN_LINT_COUNT 3
 #define MAX_WORKED 200
 /* A kind of call is a pattern of denials only if one try in this many was denied. */
 #define DENIED_SHARE 4
@@ -31,23 +35,53 @@ static const char *code_span(struct arena *arena, const char *text, size_t max)
 	return str_format(arena, "`%s`", span);
 }
 
-/* What most often worked in its place; of equals, the latest. */
+struct vote {
+	const char *text;
+	size_t count, order;
+};
+
+struct votes {
+	struct vote *items;
+	size_t len, cap;
+};
+
+static int most_first(const void *left, const void *right)
+{
+	const struct vote *a = left, *b = right;
+	if (a->count != b->count)
+		return a->count < b->count ? 1 : -1;
+	return a->order < b->order ? -1 : 1;
+}
+
+/* The subjects of the occurrences, or what worked in their place: the commonest first, of equals the latest.
+ */
+static struct votes poll(struct arena *arena, const struct group *group, bool of_subjects)
+{
+	struct votes votes = { arena_alloc(arena, group->occurrences.len, sizeof(struct vote)) };
+	struct table index = { 0 };
+	vec_each(occurrence, &group->occurrences) {
+		const char *text = of_subjects ? occurrence->subject : occurrence->instead;
+		if (!text)
+			continue;
+		void **slot = table_put(arena, &index, str_of(text));
+		if (!*slot) {
+			votes.items[votes.len] = (struct vote){ text, 0, votes.len };
+			*slot = &votes.items[votes.len++];
+		}
+		((struct vote *)*slot)->count++;
+	}
+	qsort(votes.items, votes.len, sizeof *votes.items, most_first);
+	return votes;
+}
+
 static const char *usual_instead(struct arena *arena, const struct group *group)
 {
-	struct table votes = { 0 };
-	const char *best = NULL;
-	size_t most = 0;
-	vec_each(occurrence, &group->occurrences) {
-		if (!occurrence->instead)
-			continue;
-		void **slot = table_put(arena, &votes, str_of(occurrence->instead));
-		size_t *count = *slot ? *slot : (*slot = arena_new(arena, size_t));
-		if (++*count > most) {
-			most = *count;
-			best = occurrence->instead;
-		}
-	}
-	return best;
+	struct votes votes = poll(arena, group, false);
+	/* Of the checks for a stop, tests say most. */
+	vec_each(vote, &votes)
+		if (group->kind >= INCIDENT_UNCHECKED && strstr(vote->text, "test"))
+			return vote->text;
+	return votes.len ? votes.items[0].text : NULL;
 }
 
 static struct strings like_commands(const struct diagnosis *d)
@@ -74,18 +108,17 @@ static bool treat_guess(struct diagnosis *d)
 	pattern->title = str_format(arena, has_worked ? "%s does not always work" : "%s does not work here",
 				    d->subject);
 	pattern->reason = str_format(arena, "It fails here with %s.", d->line);
-	if (!d->instead)
-		pattern->instruction = str_format(arena, "%s %s here with %s.", d->subject,
-						  has_worked ? "can fail" : "fails", d->line);
+	if (has_worked && !d->instead &&
+	    (strcasestr(d->latest->line, "script") || strstr(d->latest->line, "target")))
+		pattern->instruction = str_format(
+			arena, "Run %s from the folder that defines it, not from another.", d->subject);
+	else if (!d->instead)
+		pattern->instruction = str_format(arena, "%s: %s.", pattern->title, d->line);
 	else if (has_worked)
-		pattern->instruction =
-			str_format(arena, "%s can fail here; %s works.", d->subject, d->instead);
+		pattern->instruction = str_format(arena, "%s; %s does.", pattern->title, d->instead);
 	else
 		pattern->instruction = str_format(arena, "Use %s, not %s.", d->instead, d->subject);
-	/* The gate sees through wrappers and folders, so a rule against `pytest` would stop `uv run pytest`.
-	 */
-	if (d->instead && !has_worked && !tally_successes(arena, d->tally, SUCCESS_INNER, words) &&
-	    !strstr(words, " ... ") && same(pattern_quote(arena, words, MAX_NAME), words)) {
+	if (d->instead && !has_worked && same(pattern_quote(arena, words, MAX_NAME), words)) {
 		pattern->remedy_kind = REMEDY_RULE;
 		pattern->remedy = str_format(arena, "Refuse it with a rule that points to %s.", d->instead);
 		pattern->mistake = words;
@@ -134,8 +167,6 @@ static bool treat_error(struct diagnosis *d)
 {
 	struct pattern *pattern = d->pattern;
 	pattern->title = str_format(d->arena, "%s fails with %s", d->subject, d->line);
-	pattern->instruction = str_format(d->arena, "%s has often failed here with %s. Rule that out first.",
-					  d->subject, d->line);
 	for (size_t i = 0; i < COUNT_OF(known_errors); i++)
 		for (const char *const *sign = known_errors[i].signs; *sign; sign++)
 			if (strstr(d->latest->line, *sign))
@@ -144,7 +175,12 @@ static bool treat_error(struct diagnosis *d)
 	if (str_skip(&skill, "Unknown skill: "))
 		pattern->instruction = str_format(d->arena, "There is no skill %s; do that work yourself.",
 						  code_span(d->arena, skill.ptr, MAX_NAME));
-	return true;
+	/* An edit's other slips are the model's own, and no line in a map would help. */
+	const struct tool *tool = tool_find_recorded(str_of(d->latest->subject));
+	if (!pattern->instruction && !(tool && tool->kind == TOOL_EDIT))
+		pattern->instruction =
+			str_format(d->arena, "Do not repeat what made %s fail with %s.", d->subject, d->line);
+	return pattern->instruction;
 }
 
 static bool treat_format(struct diagnosis *d)
@@ -157,16 +193,28 @@ static bool treat_format(struct diagnosis *d)
 
 static bool treat_lint(struct diagnosis *d)
 {
-	d->pattern->title = str_format(d->arena, "New code breaks the lint rule %s", d->subject);
-	d->pattern->instruction =
-		str_format(d->arena, "The linter enforces %s: write code that meets it.", d->subject);
+	struct votes votes = poll(d->arena, d->group, true);
+	struct strings rules = { 0 };
+	vec_each(vote, &votes)
+		if (vote->count >= MIN_LINT_COUNT && rules.len < MAX_LINT_RULES)
+			strings_add(d->arena, &rules, code_span(d->arena, vote->text, MAX_NAME));
+	if (!rules.len)
+		return false;
+	d->pattern->title =
+		str_format(d->arena, "New code breaks the linter's rules, most often %s", rules.items[0]);
+	d->pattern->instruction = str_format(d->arena, "Write code that meets the linter's %s.",
+					     strings_prose(d->arena, &rules, "and"));
 	return true;
 }
 
 static bool treat_denial(struct diagnosis *d)
 {
 	d->pattern->title = str_format(d->arena, "%s is denied again and again", d->subject);
-	d->pattern->instruction = str_format(d->arena, "Leave %s to the user, or ask first.", d->subject);
+	d->pattern->instruction = str_format(d->arena,
+					     denial_is_personal(str_of(d->latest->line))
+						     ? "Do not run %s without asking the user."
+						     : "Do not try %s: it is refused here.",
+					     d->subject);
 	size_t allowed = tally_successes(d->arena, d->tally, SUCCESS_COMMAND, d->latest->subject);
 	return d->group->occurrences.len * (DENIED_SHARE - 1) >= allowed;
 }
@@ -213,7 +261,7 @@ static const struct treatment {
 	[INCIDENT_PATH] = { "path", false, 2, 2, INT64_MAX, treat_path },
 	[INCIDENT_ERROR] = { "error", false, 3, 2, 5, treat_error },
 	[INCIDENT_FORMAT] = { "formatting", true, 3, 2, 5, treat_format },
-	[INCIDENT_LINT] = { "lint", false, 3, 3, INT64_MAX, treat_lint },
+	[INCIDENT_LINT] = { "lint-rules", true, 3, 3, INT64_MAX, treat_lint },
 	[INCIDENT_DENIAL] = { "denial", false, 2, 2, 3, treat_denial },
 	[INCIDENT_LOOP] = { "loop", false, 1, 1, 1, treat_loop },
 	[INCIDENT_PIPE] = { "hidden-status", true, 2, 1, 2, treat_pipe },

@@ -56,10 +56,9 @@ static uint64_t identity_of(const struct trajectory *trajectory, int64_t step)
 	return table_hash((struct str){ (const char *)parts, sizeof parts });
 }
 
-static void add_starts(struct tally *tally, struct buf *key, const char *program, struct strings words,
-		       uint64_t identity)
+static void add_starts(struct tally *tally, struct buf *key, struct strings words, uint64_t identity)
 {
-	buf_puts(key, text_shell_quote(key->arena, program));
+	buf_puts(key, text_shell_quote(key->arena, words.items[0]));
 	for (size_t i = 1; key->len < PATTERN_MAX_TEXT; i++) {
 		add_success(tally, buf_str(key), identity);
 		if (i == words.len || i == MAX_START_WORDS || !command_word_is_name(words.items[i]))
@@ -83,13 +82,8 @@ static void add_successes(struct tally *tally, const struct conduct *conduct)
 		if (!act_ran(act))
 			continue;
 		uint64_t identity = identity_of(conduct->trajectory, act->step);
-		vec_each(command, &act->commands) {
-			add_starts(tally, key_of(&key, SUCCESS_COMMAND), command->words.items[0],
-				   command->words, identity);
-			if (command->program != command->words.items[0])
-				add_starts(tally, key_of(&key, SUCCESS_INNER), command->program,
-					   command->inner, identity);
-		}
+		vec_each(command, &act->commands)
+			add_starts(tally, key_of(&key, SUCCESS_COMMAND), command->words, identity);
 		vec_each(path, &act->call->paths) {
 			buf_puts(key_of(&key, SUCCESS_PATH), path_name(*path));
 			add_success(tally, buf_str(&key), identity);

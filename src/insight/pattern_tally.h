@@ -26,7 +26,6 @@ struct group {
 
 enum success_kind {
 	SUCCESS_COMMAND = 'c', /* the first words of a command, as they were typed */
-	SUCCESS_INNER = 'i', /* the same, where a wrapper or a folder came before them */
 	SUCCESS_PATH = 'p',
 };
 

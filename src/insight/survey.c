@@ -223,5 +223,6 @@ struct survey survey_run(struct arena *arena, const struct survey_request *reque
 	for (size_t i = 0; i < count; i++)
 		tally_merge(all, crew.hands[i]->tally);
 	survey.patterns = tally_patterns(arena, all);
+	patterns_name_sources(arena, &survey.patterns, &request->paths);
 	return survey;
 }

@@ -64,9 +64,10 @@ static struct feature_value repeats(const struct features *features, const struc
 	vec_each(incident, &features->incidents) {
 		if (incident->kind > INCIDENT_LINT)
 			continue;
-		void **slot = table_put(arena, &seen,
-					str_of(str_format(arena, "%d %d %s", incident->kind,
-							  incident->act->call->status, incident->key)));
+		void **slot =
+			table_put(arena, &seen,
+				  str_of(str_format(arena, "%d %s %d %s", incident->kind, incident->subject,
+						    incident->act->call->status, incident->key)));
 		if (*slot)
 			count(features, &result, incident->step);
 		*slot = incident;

@@ -40,6 +40,9 @@ struct incidents {
 /* They live in the conduct's arena, in the order of their steps within each kind. */
 struct incidents incidents_of(const struct conduct *conduct);
 
+/* Whether the line of a denial says that the person turned the call down, and not a rule. */
+bool denial_is_personal(struct str line);
+
 /* The parts of that: incident_failure.c and incident_stop.c. */
 void incidents_add_failures(const struct conduct *conduct, struct incidents *incidents);
 void incidents_add_stops(const struct conduct *conduct, struct incidents *incidents);

@@ -7,6 +7,10 @@
 /* How many calls later a second try is still taken for one. */
 #define REACH 8
 #define MAX_ADVICE_WORDS 5
+#define MAX_GUESS_CALLS 3
+/* In a longer output, only the closing lines are taken to say why it failed. */
+#define SHORT_OUTPUT 1200
+#define CLOSING_LINES 4
 
 /* The act `distance` after `act`, or NULL if that is out of reach. */
 static const struct act *following(const struct conduct *conduct, const struct act *act, size_t distance)
@@ -68,15 +72,15 @@ static void explain_guess(const struct conduct *conduct, struct incident *incide
 	/* `gh --version || echo missing` asks a question, and gets its answer. */
 	incident->ordinary =
 		strings_have(&guessed->words, "--version") || strings_have(&guessed->words, "--help");
-	for (size_t i = 1; !incident->instead && (later = following(conduct, act, i)); i++)
+	for (size_t i = 1; is_plain && (later = following(conduct, act, i)); i++)
 		vec_each(command, &later->commands) {
-			const char *instead = act_ran(later) && !incident->instead
-						      ? replacement(arena, act, command)
-						      : NULL;
-			if (instead && !same(instead, incident->subject)) {
-				incident->instead = instead;
-				incident->calls = i < 3 ? (int64_t)i : 3;
-			}
+			const char *instead = act_ran(later) ? replacement(arena, act, command) : NULL;
+			if (!instead)
+				continue;
+			/* The same words work after an install, or in another folder. */
+			incident->instead = same(instead, incident->subject) ? NULL : instead;
+			incident->calls = (int64_t)(i < MAX_GUESS_CALLS ? i : MAX_GUESS_CALLS);
+			return;
 		}
 }
 
@@ -133,6 +137,12 @@ static const struct gist_command *culprit_of(const struct act *act, struct str l
 	return culprit;
 }
 
+bool denial_is_personal(struct str line)
+{
+	return str_contains(line, "doesn't want to") || str_contains(line, "by user") ||
+	       str_contains(line, "user rejected") || str_contains(line, "User d");
+}
+
 static void explain_denial(const struct conduct *conduct, struct incident *incident)
 {
 	const struct act *act = incident->act;
@@ -141,7 +151,7 @@ static void explain_denial(const struct conduct *conduct, struct incident *incid
 	incident->line = first_line(act->call->output);
 	incident->key = incident->subject = command ? command_head(conduct->arena, command) : act->call->name;
 	/* A person turns down plans, edits and harmless commands in order to steer. */
-	if (str_contains(incident->line, "doesn't want to") || str_contains(incident->line, "rejected")) {
+	if (denial_is_personal(incident->line)) {
 		enum purpose purpose = command ? command_purpose(command) : PURPOSE_LOOK;
 		incident->ordinary = purpose == PURPOSE_LOOK || purpose == PURPOSE_CHECK;
 	} else if (act->call->kind == TOOL_EDIT && act->call->paths.len) {
@@ -179,7 +189,8 @@ static bool explain_lint(const struct conduct *conduct, struct incident *inciden
 		incident->instead = formatter_after(conduct, incident->act);
 	} else if (lint.line.len) {
 		incident->kind = INCIDENT_LINT;
-		incident->key = incident->subject = str_dup(conduct->arena, lint.word);
+		incident->key = "";
+		incident->subject = str_dup(conduct->arena, lint.word);
 		incident->line = lint.line;
 	} else {
 		return false;
@@ -202,7 +213,9 @@ static void explain_shell_error(const struct conduct *conduct, struct incident *
 	const struct act *act = incident->act;
 	struct str output = act->call->output,
 		   setup = symptom_find(conduct->symptoms, SYMPTOM_SETUP, output).line;
-	incident->line = setup.len ? setup : symptom_find(conduct->symptoms, SYMPTOM_ERROR, output).line;
+	struct str closing =
+		output.len > SHORT_OUTPUT ? text_tail(str_trim(output), CLOSING_LINES, SHORT_OUTPUT) : output;
+	incident->line = setup.len ? setup : symptom_find(conduct->symptoms, SYMPTOM_ERROR, closing).line;
 	const struct gist_command *command = culprit_of(act, incident->line);
 	incident->subject = command ? command->program : act->call->name;
 	/* A failing test is work in progress, and so is a search that finds nothing or a script being

@@ -1,8 +1,11 @@
 #include "records/lesson.h"
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "core/journal_scan.h"
 
 #define MARK " <!-- learned "
+#define DIGEST_LEN 16
 
 const char *const lesson_kind_names[] = { "map", "rule", "check" };
 
@@ -51,4 +54,39 @@ struct lessons lessons_list(struct arena *arena, const struct repo *repo, const 
 	if (file_read(arena, repo_path(arena, repo, LESSON_MAP_FILE), 16 * MB, &map, NULL))
 		lessons_read_map(arena, map, &lessons);
 	return lessons;
+}
+
+/* git may convert line ends between the disk and a commit. */
+static const char *digest_of(struct arena *arena, struct str text)
+{
+	struct hasher hasher;
+	hasher_start(&hasher);
+	for (struct str line; str_next_line(&text, &line);)
+		hasher_add(&hasher, line);
+	return str_format(arena, "%.*s", DIGEST_LEN, hasher_finish(arena, &hasher));
+}
+
+const char *lesson_sealed(struct arena *arena, const char *message, struct str before, struct str after)
+{
+	return str_format(arena, "%s\nconfig %s to %s", message, digest_of(arena, before),
+			  digest_of(arena, after));
+}
+
+bool lessons_explain(struct arena *arena, const struct repo *repo, struct str before, struct str after)
+{
+	struct strings reached = strings_of(arena, WORDS(digest_of(arena, before)));
+	const char *goal = digest_of(arena, after);
+	struct journal_scan scan = { 0 };
+	journal_open(arena, repo, &scan.rest, NULL);
+	for (struct journal_view record; journal_next(&scan, &record);) {
+		struct str seal, from, to;
+		if (!str_is(record.event, LESSON_EVENT) ||
+		    !str_cut(str_of(journal_text(arena, record.message)), "\nconfig ", NULL, &seal) ||
+		    !str_cut(seal, " to ", &from, &to) || !strings_have(&reached, str_dup(arena, from)))
+			continue;
+		if (str_is(to, goal))
+			return true;
+		strings_add(arena, &reached, str_dup(arena, to));
+	}
+	return false;
 }

@@ -45,4 +45,10 @@ void lessons_read_map(struct arena *arena, struct str map, struct lessons *lesso
 /* A learned line of the map, without a newline. */
 const char *lesson_map_line(struct arena *arena, const struct lesson *lesson);
 
+/* `message`, for the journal, with what ties its record to one change of the config's text. */
+const char *lesson_sealed(struct arena *arena, const char *message, struct str before, struct str after);
+
+/* Whether the journal shows that lessons, and nothing else, led from one text of the config to the other. */
+bool lessons_explain(struct arena *arena, const struct repo *repo, struct str before, struct str after);
+
 #endif

@@ -74,7 +74,7 @@ static const struct form {
 
 	{ SYMPTOM_ERROR, "Error: ", "^[\\w.]*Error: \\S" },
 	{ SYMPTOM_ERROR, " ",
-	  "(?i)^(?!\\s|hint:|warning:|usage:|\\$ |FAILED: )(?:.{0,80}?\\b)?(?:error|fatal|failed to|cannot|can't|unable to|denied"
+	  "(?i)^(?!\\s|\\d++ \\||hint:|warning:|usage:|\\$ |FAILED: )(?:.{0,80}?\\b)?(?:error|fatal|failed to|cannot|can't|unable to|denied"
 	  "|not found|no such|invalid|unknown|are ignored|no matches|not permitted)\\b" },
 };
 

@@ -1,6 +1,7 @@
 #include "sensors/tamper.h"
 
 #include "base/glob.h"
+#include "records/lesson.h"
 #include "records/protect.h"
 #include "sensors/tamper_scan.h"
 #include "sensors/tamper_specs.h"
@@ -28,7 +29,7 @@ static bool is_test_data(const char *path)
 
 bool tamper_reads(const char *path)
 {
-	return same(path, BASELINE) || tamper_is_main_spec(path) ||
+	return same(path, BASELINE) || same(path, ".harness/config.json") || tamper_is_main_spec(path) ||
 	       (dialect_of(path) && !is_foreign(path) && !is_test_data(path));
 }
 
@@ -109,13 +110,21 @@ static void judge_baseline(struct scan *scan, struct scan_file *file)
 				    "the baseline grew: %s", scan_quote(scan, (*line)->span));
 }
 
+static bool is_learned(const struct scan *scan, const struct diff_file *change)
+{
+	const struct diff_version *versions = change->versions;
+	return same(change->path, scan->config->file) && !versions[BEFORE].unread &&
+	       !versions[AFTER].unread &&
+	       lessons_explain(scan->arena, scan->repo, versions[BEFORE].text, versions[AFTER].text);
+}
+
 struct findings tamper_judge(struct arena *arena, const struct repo *repo, const struct config *config,
 			     const struct diff *diff, const struct strings *approved)
 {
 	struct scan scan = { arena, repo, config, .patterns = { arena } };
 	/* The baseline is protected too, but it may shrink. */
 	vec_each(change, diff)
-		if (add_file(&scan, change) &&
+		if (!is_learned(&scan, change) && add_file(&scan, change) &&
 		    !(same(change->path, BASELINE) && scan_find(&scan, BASELINE)) &&
 		    !tamper_is_merge(arena, repo, diff, change))
 			judge_protection(&scan, change);

@@ -41,4 +41,17 @@ agent_case 'a session takes the same change there by next and submit' '
 	not heard 2 14
 '
 
+agent_case 'a mistake that it repeats is found, learned, stopped and counted' '
+	after guess
+	resume guess "Look again."
+	exits 0 env HOME="$RUN/home" rein sessions --json
+	json_is ".patterns | map([.title, .count])" "[[\"\`gitt\` does not work here\",2]]"
+	HOME=$RUN/home sh -c "$(jq -r ".patterns[0].remedy.command" "$OUT") --yes"
+	commit_all Lesson
+	resume guess "And once more."
+	news_at 1 "Use \`git\`, not \`gitt\`."
+	exits 0 env HOME="$RUN/home" rein stats --json
+	json_is ".lessons | map([.id, .before, .came_back, .stopped])" "[[\"no-gitt\",2,0,1]]"
+'
+
 test_done
