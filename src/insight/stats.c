@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/date.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "records/counters.h"
 #include "spec/metadata.h"
@@ -59,12 +60,11 @@ static void sum_archive(struct arena *arena, const struct repo *repo, struct sta
 		project ? spec_list_folders(arena, project, SPEC_ARCHIVE_DIR) : (struct strings){ 0 };
 	vec_each(folder, &folders) {
 		int64_t archived = 0;
-		date_parse(str_take(str_of(*folder), 10), &archived);
+		date_parse(str_take(str_of(path_name(*folder)), 10), &archived);
 		if (archived < stats->since)
 			continue;
-		const struct spec_metadata *metadata = spec_metadata_read(
-			arena, project, str_format(arena, SPEC_ARCHIVE_DIR "/%s", *folder));
-		vec_push(arena, &sums->changes, { *folder, metadata->keys });
+		const struct spec_metadata *metadata = spec_metadata_read(arena, project, *folder);
+		vec_push(arena, &sums->changes, { path_name(*folder), metadata->keys });
 		add_change(arena, stats, metadata, measured);
 	}
 	for (size_t i = 0; i < sums->counters.len; i++) {
