@@ -4,15 +4,15 @@
 #include "base/path.h"
 
 static const struct guide_kind kinds[] = {
-	{ "**/.claude/rules/**/*.md", GUIDE_RULE, "", .forgiving = true },
-	{ "**/.claude/skills/*/SKILL.md", GUIDE_SKILL, "description", .forgiving = true },
-	{ "**/.agents/skills/*/SKILL.md", GUIDE_SKILL, "name description", .bom_stops = "Codex" },
-	{ "**/.codex/skills/*/SKILL.md", GUIDE_SKILL, "description", .forgiving = true,
+	{ "**/.claude/rules/**/*.md", "", GUIDE_RULE, .forgiving = true },
+	{ "**/.claude/skills/*/SKILL.md", "description", GUIDE_SKILL, .forgiving = true },
+	{ "**/.agents/skills/*/SKILL.md", "name description", GUIDE_SKILL, .bom_stops = "Codex" },
+	{ "**/.codex/skills/*/SKILL.md", "description", GUIDE_SKILL, .forgiving = true,
 	  .bom_stops = "Codex" },
-	{ "**/.gemini/skills/*/SKILL.md", GUIDE_SKILL, "name description", .forgiving = true },
-	{ "**/.opencode/{skill,skills}/*/SKILL.md", GUIDE_SKILL, "name description" },
-	{ "**/.{claude,gemini}/agents/**/*.md", GUIDE_AGENT, "name description", .forgiving = true },
-	{ "**/.opencode/{agent,agents}/**/*.md", GUIDE_AGENT, "" },
+	{ "**/.gemini/skills/*/SKILL.md", "name description", GUIDE_SKILL, .forgiving = true },
+	{ "**/.opencode/{skill,skills}/*/SKILL.md", "name description", GUIDE_SKILL },
+	{ "**/.{claude,gemini}/agents/**/*.md", "name description", GUIDE_AGENT, .forgiving = true },
+	{ "**/.opencode/{agent,agents}/**/*.md", "", GUIDE_AGENT },
 };
 
 static const struct guide_kind instructions = { .role = GUIDE_INSTRUCTIONS, .needs = "" };

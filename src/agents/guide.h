@@ -14,8 +14,8 @@ enum guide_role {
 
 struct guide_kind {
 	const char *files; /* a glob, at any depth */
-	enum guide_role role;
 	const char *needs; /* the keys of its front matter, space-separated */
+	enum guide_role role;
 	bool forgiving; /* its reader takes a repeated key, and any one-line value that lacks quotes */
 	const char *bom_stops; /* the agent that cannot read it after a byte order mark, or NULL */
 };

@@ -36,7 +36,7 @@ journalled() {
 
 # transcripts FROM TO MODEL [SKILL]: one of Claude Code's for each day from FROM to TO days ago.
 transcripts() {
-	local day folder=$HOME/.claude/projects/${PWD//[^a-zA-Z0-9]/-}
+	local day folder=$SCRATCH/home/.claude/projects/${PWD//[^a-zA-Z0-9]/-}
 	mkdir -p "$folder"
 	for day in $(seq "$2" "$1"); do
 		jq -nc --arg cwd "$PWD" --arg id "$3-$day" --arg time "$(days_ago "$day")" --arg model "$3" --arg skill "${4:-}" '
