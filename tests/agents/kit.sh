@@ -6,9 +6,7 @@ export AGENT=claude
 
 export PLAIN_LIMIT=2500
 export WORKFLOW_LIMIT=8000
-# Kept free for the open changes that a session start names, and for each skill up to the fifteenth.
-SKILLS=$(find "$SOURCE/kit/skills" -name SKILL.md | wc -l)
-export ROOM=$((300 + (SKILLS < 15 ? 15 - SKILLS : 0) * 330))
+export ROOM=300 # kept free for the open changes that a session start names
 
 # Gemini CLI keeps a person's yes to each subagent, by the hash of its file.
 acknowledge_subagents() {
