@@ -49,6 +49,14 @@ transcripts() {
 	done
 }
 
+# reviewed DAYS-AGO [REVIEWER]: the sealed record of a run that was reviewed, with a remark of that reviewer.
+reviewed() {
+	local record=$STATE/runs/run-$1/run.json
+	jq -n --arg change "run-$1" --arg started "$(days_ago "$1")" --arg reviewer "${2:-code-reviewer}" \
+		'{version: 1, $change, id: $change, folder: $change, $started, reviewed: "commit", remarks: [{$reviewer}]}' | put "$record"
+	journalled 1 "{event: \"run\", source: \"state $(sha256sum "$record" | cut -c 1-64)\"}"
+}
+
 skill() {
 	put ".claude/skills/$1/SKILL.md" --- "description: For $1." "${@:2}" ---
 }
@@ -192,6 +200,16 @@ test_case 'after enough sessions an unused exemption is advice, a rule that hold
 	found 0 ""
 '
 
+test_case 'a question for reviewers is unused after ten reviews without a finding' '
+	flow_project rules: "  - {id: names, review: Good names?, since: 2020-01-01}" "  - {id: tone, review: Polite?, since: 2020-01-01}"
+	journalled 30
+	for day in 30 9 8 7 6 5 4 3 2; do reviewed $day; done
+	found 0 ""
+	reviewed 1 tone
+	found 0 "rule-unused .harness/config.yaml:10"
+	says "10 reviewed changes"
+'
+
 test_case 'a skill is unused only if it was offered often enough' '
 	harnessed "test: exit 0"
 	for name in idle used security-scan rein-tdd; do skill $name; done
@@ -295,18 +313,37 @@ test_case 'a worktree whose merge is not pushed stays' '
 	found 0 worktree-merged
 '
 
+test_case 'the worktree of a change goes only once the change has shipped' '
+	flow_project
+	approved
+	exits 0 rein implement greet
+	git merge -q greet
+	found 0 worktree-merged --fix
+	says "the change greet is still open"
+	exits 0 rein ship greet --yes
+	git merge -q greet
+	found 0 "" --fix
+	not test -e "$WORKTREE"
+	exits 0 rein status
+	says "No change is open"
+'
+
 test_case '--fix deletes old state, and keeps the journal, the runs and young undo copies' '
 	. "$SOURCE/tests/hook-lib.sh"
 	harnessed "test: exit 0"
+	put ancient.txt mine
+	before_shell "rm ancient.txt"
+	record=$(find $STATE/undo -name "*.json")
 	put notes.txt mine
 	before_shell "rm notes.txt"
 	for file in logs/old sessions/old runs/x/report.md logs/young; do put $STATE/$file x; done
 	touch -d "40 days ago" $STATE/{logs/old,sessions/old,runs/x/report.md,journal.jsonl}
 	find $STATE/undo -exec touch -d "40 days ago" {} +
+	put "$record" "$(jq ".seconds -= 31 * 86400" "$record")"
 	found 0 old-state
-	says "2 files"
+	says "3 files"
 	found 0 "" --fix
-	not test -e $STATE/logs/old -o -e $STATE/sessions/old
+	not test -e "$record" -o -e $STATE/logs/old -o -e $STATE/sessions/old
 	test -f $STATE/logs/young -a -f $STATE/runs/x/report.md
 	rm notes.txt
 	exits 0 rein undo

@@ -102,3 +102,17 @@ agent_case 'headless, neither it nor its command outlives a killed rein' '
 	SH
 	rigged sh "$RUN/kill"
 '
+
+agent_case 'for gc it mends a page in a worktree of its own, under the gate' '
+	asked_to "{shell: \"frobnicate\"}" "{shell: \"sed -i /gone.md/d README.md\"}" "{say: \"The link was dead.\"}"
+	git config user.name test
+	git config user.email test@example.com
+	echo "[More](gone.md)" >>README.md
+	commit_all
+	exits 0 rigged rein gc --agent "$AGENT"
+	says "waits to be merged"
+	equal "$(git diff --numstat main "$(git branch --list "rein-gc/*" --format="%(refname)")" | xargs)" "0 1 README.md"
+	equal "$(git status --porcelain)" ""
+	request 1
+	says "no rule knows frobnicate"
+'
