@@ -8,7 +8,8 @@
 /* tests/cli/guides.sh holds this to the command table, which a sensor may not include. */
 static const char rein_commands[] = "init detect doctor uninstall check run trace graph baseline change hook "
 				    "explain approve undo halt log schema help version update migrate "
-				    "triage worktree next submit implement review confidence ship status gc";
+				    "triage worktree next submit implement review confidence ship status gc "
+				    "sessions learn stats report dossier";
 
 static const char interpreters[] = "sh bash zsh source node python python3 ruby php perl tsx ts-node pwsh";
 
