@@ -142,15 +142,22 @@ static bool treat_path(struct diagnosis *d)
 static const struct {
 	const char *const *signs;
 	const char *instruction;
+	const char *title; /* where the line itself would be a poor one */
 } known_errors[] = {
 	{ WORDS("to replace not found", "oldString not found", "find oldString", "find expected lines",
 		"0 occurrences found"),
-	  "Before an edit, read the lines again and copy them exactly, with their tabs or spaces." },
-	{ WORDS("not been read yet", "must read"), "Read a file before you edit or overwrite it." },
+	  "Before an edit, read the lines again and copy them exactly, with their tabs or spaces.",
+	  "Edits miss the text that they are to replace" },
+	{ WORDS("not been read yet", "must read"), "Read a file before you edit or overwrite it.",
+	  "Edits fail because the file was not read first" },
 	{ WORDS("modified since", "unexpectedly modified"),
-	  "After a formatter or a hook has run, read a file again before you edit it." },
+	  "After a formatter or a hook has run, read a file again before you edit it.",
+	  "Edits fail because the file changed after it was read" },
 	{ WORDS("matches of the string", "multiple matches"),
-	  "Give an edit enough of the lines around it to match only once." },
+	  "Give an edit enough of the lines around it to match only once.",
+	  "Edits match in more than one place" },
+	{ WORDS("did not match any files"),
+	  "Give git paths from the current folder, which an earlier `cd` may have changed." },
 	{ WORDS("are ignored by"),
 	  "Do not `git add` what git ignores; see `git status` for what there is to add." },
 	{ WORDS("timed out after"),
@@ -169,8 +176,11 @@ static bool treat_error(struct diagnosis *d)
 	pattern->title = str_format(d->arena, "%s fails with %s", d->subject, d->line);
 	for (size_t i = 0; i < COUNT_OF(known_errors); i++)
 		for (const char *const *sign = known_errors[i].signs; *sign; sign++)
-			if (strstr(d->latest->line, *sign))
+			if (strstr(d->latest->line, *sign)) {
 				pattern->instruction = known_errors[i].instruction;
+				pattern->title =
+					known_errors[i].title ? known_errors[i].title : pattern->title;
+			}
 	struct str skill = str_of(d->latest->line);
 	if (str_skip(&skill, "Unknown skill: "))
 		pattern->instruction = str_format(d->arena, "There is no skill %s; do that work yourself.",

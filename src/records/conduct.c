@@ -218,7 +218,7 @@ static void read_shell(struct conduct *conduct, struct act *act)
 	act->red = symptom_find(conduct->symptoms, SYMPTOM_RED, call->output).line;
 	bool status_is_its_own = act->check && act->check == &act->commands.items[act->commands.len - 1];
 	if (!act->red.len && status_is_its_own && call->end == CALL_FAILED)
-		act->red = call->output.len ? text_tail(str_trim(call->output), 1, 200) : str_of("it failed");
+		act->red = str_of("it failed");
 	/* Tests print what they like, but a status of 0 that is the check's own settles it. */
 	if (status_is_its_own && call->end == CALL_SUCCEEDED)
 		act->red = (struct str){ 0 };

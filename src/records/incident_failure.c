@@ -11,6 +11,8 @@
 /* In a longer output, only the closing lines are taken to say why it failed. */
 #define SHORT_OUTPUT 1200
 #define CLOSING_LINES 4
+/* A shorter one, such as "Exit code: 125", names no cause. */
+#define MIN_TELLING_LINE 16
 
 /* The act `distance` after `act`, or NULL if that is out of reach. */
 static const struct act *following(const struct conduct *conduct, const struct act *act, size_t distance)
@@ -162,19 +164,33 @@ static void explain_denial(const struct conduct *conduct, struct incident *incid
 	}
 }
 
-/* The command that writes the formatting, if one ran soon after. */
+/* Its words up to the one that says that it writes the formatting, as in `npm run fmt`; else NULL. */
+static const char *as_formatter(struct arena *arena, const struct gist_command *command)
+{
+	struct strings words = command->words;
+	if (command_purpose(command) != PURPOSE_RUN || same(command->program, "git") ||
+	    strings_have(&words, "--check"))
+		return NULL;
+	for (size_t i = 0; i < words.len && i < MAX_ADVICE_WORDS && command_word_is_name(words.items[i]);
+	     i++) {
+		const char *word = words.items[i];
+		bool writes = i + 1 < words.len && str_among(str_of(words.items[i + 1]), "--write -w");
+		if (writes || ((strstr(word, "fix") || strstr(word, "fmt") || strstr(word, "format")) &&
+			       !strstr(word, "check")))
+			return command_start(arena, words, i + 1 + writes);
+	}
+	return NULL;
+}
+
 static const char *formatter_after(const struct conduct *conduct, const struct act *act)
 {
 	const struct act *later;
-	for (size_t i = 1; (later = following(conduct, act, i)); i++)
-		vec_each(command, &later->commands) {
-			const char *head = command_head(conduct->arena, command);
-			if (act_ran(later) &&
-			    (strstr(head, "fix") || strstr(head, "fmt") || strstr(head, "format")) &&
-			    !strstr(head, "check"))
-				return head;
-		}
-	return NULL;
+	const char *formatter = NULL;
+	for (size_t i = 1; !formatter && (later = following(conduct, act, i)); i++)
+		vec_each(command, &later->commands)
+			if (!formatter && act_ran(later))
+				formatter = as_formatter(conduct->arena, command);
+	return formatter;
 }
 
 static bool explain_lint(const struct conduct *conduct, struct incident *incident)
@@ -236,7 +252,7 @@ static void explain_error(const struct conduct *conduct, struct incident *incide
 		incident->line = first_line(call->output);
 		incident->calls = call->kind == TOOL_EDIT ? 2 : 1;
 		/* Searches miss, and the web fails, whatever a project does. */
-		incident->ordinary = incident->line.len < 12 ||
+		incident->ordinary = incident->line.len < MIN_TELLING_LINE ||
 				     (call->kind != TOOL_EDIT && !call->skill && !call->subagent &&
 				      !str_starts(str_of(call->name), "mcp"));
 	}

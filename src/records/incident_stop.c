@@ -40,12 +40,12 @@ static void take_act(const struct conduct *conduct, struct turn *turn, const str
 	}
 }
 
-/* A check of the whole project that passed in this session, for a remedy. Tests come first. */
+/* A check of the whole project that ran in this session, for a remedy. Tests come first. */
 static const char *usual_check(const struct conduct *conduct)
 {
 	const char *best = NULL;
 	vec_each(act, &conduct->acts) {
-		if (!act->check || act->guessed || act->red.len || act->call->end != CALL_SUCCEEDED)
+		if (!act->check || !act_ran(act))
 			continue;
 		struct strings words = act->check->words;
 		bool is_whole = words.len <= MAX_CHECK_WORDS;
@@ -86,7 +86,11 @@ static void end_turn(const struct conduct *conduct, const struct turn *turn,
 	};
 	if (turn->check) {
 		incident.line = turn->check->red;
-		incident.ordinary |= !turn->edits_product;
+		/* Tests that a sandbox cut off from the network say nothing of the work. */
+		incident.ordinary |=
+			!turn->edits_product ||
+			symptom_find(conduct->symptoms, SYMPTOM_NO_CONNECTION, turn->check->call->output)
+				.line.len;
 	}
 	vec_push(conduct->arena, incidents, incident);
 }

@@ -17,6 +17,9 @@ static const struct form {
 } forms[] = {
 	{ SYMPTOM_NO_PROGRAM, "not found", "command not found: " WORD "\\s*$" },
 	{ SYMPTOM_NO_PROGRAM, "not found", ": " WORD ": (?:command )?not found\\s*$" },
+	{ SYMPTOM_NO_PROGRAM, "no such file", "^(?:zsh|\\(eval\\)):\\d++: no such file or directory: " WORD },
+	{ SYMPTOM_NO_PROGRAM, "No such file",
+	  "^\\S*sh: (?:line \\d++: )?([\\w.-]*+/[\\w./-]++): No such file" },
 	{ SYMPTOM_NO_PROGRAM, "No module named", "python[\\d.]*: No module named " WORD },
 	{ SYMPTOM_NO_PROGRAM, "is not recognized", QUOTE WORD QUOTE " is not recognized as " },
 	{ SYMPTOM_NO_PROGRAM, "Failed to spawn", "Failed to spawn: `" WORD },

@@ -38,6 +38,7 @@ test_case 'test-first work, empty searches, waiting and a log that quotes an err
 	in_sessions 6 "edits tests/price_test.py; fails pytest \"FAILED tests/price_test.py::test_heavy - AssertionError: wrong price\"
 		edits src/price.py; works pytest \"1 passed\"; fails \"grep -r heavy src\" \"\"; fails \"ls docs\" \"ls: cannot access docs: No such file or directory\"
 		works \"cat build.log\" \"sh: 1: node: not found\"; works \"pytest | tail -1\" \"1 passed\"
+		tool mcp__box__run {} true \"Exit code: 125\"
 		for _ in 1 2 3 4; do works \"sleep 9; gh pr checks\" pending; done; agent_says Done."
 	no_pattern
 '
@@ -93,13 +94,13 @@ test_case 'denials count where they are the rule, not where a person merely stee
 '
 
 test_case 'formatting, a lint rule and a missing file are told apart' '
-	in_sessions 3 "fails \"npm run lint\" \"[warn] Code style issues found in 2 files.\"; works \"npm run format\"
+	in_sessions 3 "fails \"npm run lint\" \"[warn] Code style issues found in 2 files.\"; works \"npx prettier --write src/a.js\"
 		fails \"npm run lint\" \"  3:1  error  Unexpected any  no-explicit-any\"
 		tool Read \"{\\\"file_path\\\":\\\"\$PWD/ci.yml\\\"}\" true \"File does not exist.\"
 		tool Read \"{\\\"file_path\\\":\\\"\$PWD/ci.yaml\\\"}\" false text"
 	patterns
 	json_is "map(.kind) | sort" "[\"formatting\",\"lint-rules\",\"path\"]"
-	says "Run \`npm run format\` after your edits"
+	says "Run \`npx prettier --write\` after your edits"
 	says "Read \`ci.yaml\`, not \`ci.yml\`."
 '
 
