@@ -10,6 +10,13 @@ agent_case 'the map and the session-start context reach the model' '
 	says "rein checks your work when you stop"
 '
 
+agent_case 'rein sessions finds the transcript, with every call and refusal in it' '
+	after mend
+	HOME=$RUN/home exits 0 rein sessions --json
+	json_is ".sessions[] | [.agent, .tool_calls, .denied_calls, .title] | join(\" \") | gsub(\"\\\"\"; \"\")" "$AGENT 7 2 Change the price of shipping."
+	json_is "[.total.tokens[], (.damage | add)]" "[900,360,63,0]"
+'
+
 agent_case 'a broken file is reported right after its edit' '
 	after mend
 	news_at 2 "src/shipping.c:10"
