@@ -91,11 +91,6 @@ The program SHALL greet each visitor.
 SPEC
 }
 
-# as_person COMMAND...: on a terminal.
-as_person() {
-	script -qec "$(printf '%q ' "$@")" /dev/null
-}
-
 approved() {
 	framed "$@"
 	exits 0 as_person rein approve "${1:-greet}"

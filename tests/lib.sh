@@ -105,6 +105,11 @@ put() {
 	if [ $# = 0 ]; then cat >"$file"; else printf '%s\n' "$@" >"$file"; fi
 }
 
+# as_person COMMAND...: on a terminal.
+as_person() {
+	script -qec "$(printf '%q ' "$@")" /dev/null
+}
+
 new_repo() {
 	git init -q -b main .
 }
@@ -112,6 +117,12 @@ new_repo() {
 commit_all() {
 	git add -A
 	git commit -q --allow-empty -m "${1:-Work}"
+}
+
+# git_hook NAME LINE...
+git_hook() {
+	put ".git/hooks/$1" '#!/bin/sh' "${@:2}"
+	chmod +x ".git/hooks/$1"
 }
 
 # harnessed [COMMAND-LINE...]: a committed repository whose one component, app, has these commands.

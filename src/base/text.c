@@ -95,6 +95,21 @@ struct str text_head(struct str text, size_t max)
 	return str_take(text, max);
 }
 
+const char *text_first_line(struct arena *arena, const char *text, size_t max)
+{
+	return text_line(arena, str_take(str_of(text), strcspn(text, "\n")), max);
+}
+
+const char *text_some(struct arena *arena, const struct strings *names, size_t max)
+{
+	struct strings shown = { 0 };
+	for (size_t i = 0; i < names->len && i < max; i++)
+		strings_add(arena, &shown, text_line(arena, str_of(names->items[i]), 200));
+	if (names->len > max)
+		strings_add(arena, &shown, str_format(arena, "%zu more", names->len - max));
+	return strings_prose(arena, &shown, "and");
+}
+
 struct str text_tail(struct str text, size_t max_lines, size_t max_bytes)
 {
 	while (text.len && isspace((unsigned char)text.ptr[text.len - 1]))

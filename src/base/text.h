@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/str.h"
+#include "base/list.h"
 
 /* Valid UTF-8: each byte that is not becomes U+FFFD. If all are, the result is `bytes` itself. */
 struct str text_valid(struct arena *arena, struct str bytes);
@@ -17,6 +17,12 @@ struct str text_plain(struct arena *arena, struct str bytes);
 
 /* Plain, on one line, and at most `max` bytes, ending in "..." if it was cut. */
 const char *text_line(struct arena *arena, struct str bytes, size_t max);
+
+/* The same, of the first line alone. */
+const char *text_first_line(struct arena *arena, const char *text, size_t max);
+
+/* "a, b and 3 more": the first `max` names, each made a short line. */
+const char *text_some(struct arena *arena, const struct strings *names, size_t max);
 
 /* At most the first `max` bytes, cut between characters. */
 struct str text_head(struct str text, size_t max);

@@ -5,7 +5,6 @@
 #include "flow/features.h"
 #include "sensors/trace.h"
 
-#define MAX_BRIEF (20 * KB)
 #define MAX_NAME 40
 
 static const char *name_after(struct arena *arena, const char *text)
@@ -26,9 +25,10 @@ static int open_features(struct call *call, const char *given)
 	bool is_file = file_exists(given) || !strchr(given, ' ');
 	if (!repo)
 		return EXIT_USAGE;
-	if (is_file && !file_read(arena, given, MAX_BRIEF, &brief, &err))
+	if (is_file && !file_read(arena, given, FEATURES_MAX_BRIEF, &brief, &err))
 		return cli_usage_error("%s", err.message);
-	if (!str_trim(str_without_bom(brief)).len || brief.len > MAX_BRIEF || strlen(brief.ptr) < brief.len)
+	if (!str_trim(str_without_bom(brief)).len || brief.len > FEATURES_MAX_BRIEF ||
+	    strlen(brief.ptr) < brief.len)
 		return cli_usage_error("a brief is from 1 to 20,480 bytes of UTF-8 text");
 	if (!call->operands.len) {
 		struct str stem = str_of(is_file ? path_name(given) : given);

@@ -18,20 +18,36 @@ static struct outcome write_files(struct arena *arena, const char *root, const c
 	return (struct outcome){ ABSTAIN, "features", str_format(arena, "%s", err.message), .misuse = true };
 }
 
+static struct str as_proposal(struct arena *arena, struct str brief)
+{
+	return str_of(
+		str_format(arena, "%.*s\n", STR_ARG(str_trim(text_plain(arena, str_without_bom(brief))))));
+}
+
+static bool is_made_from(const struct flow *flow, struct str brief)
+{
+	struct arena *arena = flow->arena;
+	struct str proposal;
+	return flow->framing.has_features &&
+	       file_read(arena, flow_path(flow, "proposal.md"), MB, &proposal, NULL) &&
+	       str_equal(as_proposal(arena, proposal), as_proposal(arena, brief));
+}
+
+bool features_is_brief(const struct flow *flow, const char *path)
+{
+	struct str text;
+	return flow->framing.has_features && file_read(flow->arena, path, FEATURES_MAX_BRIEF, &text, NULL) &&
+	       is_made_from(flow, text);
+}
+
 struct outcome features_open(struct arena *arena, const struct repo *repo, const char *change,
 			     struct str brief)
 {
-	brief = str_of(
-		str_format(arena, "%.*s\n", STR_ARG(str_trim(text_plain(arena, str_without_bom(brief))))));
 	struct flow flow;
 	struct outcome outcome = flow_open(arena, repo, change, FLOW_READ, &flow);
 	if (same(outcome.rule, "change"))
-		return write_files(arena, repo->root, change, brief);
-	struct str proposal = { 0 };
-	if (!outcome_ok(&outcome))
-		return outcome;
-	file_read(arena, flow_path(&flow, "proposal.md"), MB, &proposal, NULL);
-	if (flow.framing.has_features && str_equal(text_plain(arena, proposal), brief))
+		return write_files(arena, repo->root, change, as_proposal(arena, brief));
+	if (!outcome_ok(&outcome) || is_made_from(&flow, brief))
 		return outcome;
 	const char *quoted = text_shell_quote(arena, change);
 	return outcome_of(arena, BLOCKED, "features",

@@ -11,8 +11,6 @@
 #include "records/halt.h"
 
 #define MAX_CONFIG_ERRORS 10
-#define MAX_SUBJECT 72
-#define COMMIT_TIMEOUT_MS 600000
 
 struct outcome outcome_of(struct arena *arena, enum verdict verdict, const char *rule, const char *fix,
 			  const char *format, ...)
@@ -72,9 +70,26 @@ static const char *find_home(struct arena *arena, const struct repo *from, const
 	return NULL;
 }
 
-bool flow_has_folder(struct arena *arena, const struct repo *from, const char *change)
+static bool has_branch(struct arena *arena, const struct repo *from, const struct run *run)
 {
-	return find_home(arena, from, change, from->root) != NULL;
+	return git_line(
+		arena, from->root,
+		WORDS("rev-parse", "--quiet", "--verify", str_format(arena, "refs/heads/%s", run->branch)));
+}
+
+/* Deleting both is how a person gives a run up. */
+static bool is_dropped(struct arena *arena, const struct repo *from, const struct run *run)
+{
+	return run->head && !run->shipped && !file_is_dir(run->worktree) && !has_branch(arena, from, run);
+}
+
+bool flow_is_over(struct arena *arena, const struct repo *from, const char *change)
+{
+	struct run run;
+	return run_load(arena, from, change, &run, NULL) &&
+	       (!run.worktree || (run.shipped && !file_is_dir(run.worktree)) ||
+		is_dropped(arena, from, &run)) &&
+	       !find_home(arena, from, change, from->root);
 }
 
 struct outcome flow_halted(struct arena *arena)
@@ -110,6 +125,38 @@ static struct outcome take_lock(struct flow *flow, const struct repo *from, cons
 			  "%s", err.message);
 }
 
+/* A framing that was committed before its run stays on the base branch until the run's is merged. */
+static bool is_left_over(struct arena *arena, const char *home, const struct repo *from,
+			 const struct run *run)
+{
+	const char *folder = path_join(arena, SPEC_CHANGES_DIR, run->change);
+	return !file_is_dir(path_join(arena, home, run->folder)) && has_branch(arena, from, run) &&
+	       git_line(arena, home,
+			WORDS("cat-file", "-e", str_format(arena, "%s:%s", run->base, folder))) &&
+	       git_line(arena, home,
+			WORDS("--literal-pathspecs", "diff", "--quiet", run->base, "--", folder));
+}
+
+/* Whether the folder in `home`, which may be NULL, is a new change. */
+static struct outcome check_dropped(struct arena *arena, const char *home, const struct run *run)
+{
+	if (!home)
+		return misuse(outcome_of(
+			arena, ABSTAIN, "change",
+			str_format(arena,
+				   "To bring it back: git worktree prune && git worktree add -b %s %s %s",
+				   text_shell_quote(arena, run->branch),
+				   text_shell_quote(arena, run->worktree), run->head),
+			"there is no change '%s' any more: its worktree and its branch were deleted",
+			run->change));
+	if (run->reported && file_exists(str_format(arena, "%s/%s/" RUN_REPORT_FILE, home, run->folder)))
+		return outcome_of(arena, ABSTAIN, "unarchived",
+				  str_format(arena, "Archive it in %s: rein change archive %s", home,
+					     text_shell_quote(arena, run->change)),
+				  "%s was merged without 'rein ship', and is not archived", run->change);
+	return (struct outcome){ 0 };
+}
+
 /* A run that is over makes way for a new change of the same name, and one that never began ends with its
  * folder. */
 static struct outcome find_run(struct flow *flow, const struct repo *from, const char *change)
@@ -122,12 +169,18 @@ static struct outcome find_run(struct flow *flow, const struct repo *from, const
 		return outcome_of(arena, STALL, "run-record",
 				  "Move that file away to start the run afresh; its commits stay.", "%s",
 				  err.message);
-	if (recorded && run->worktree && (!run->shipped || file_is_dir(run->worktree)))
+	bool shipped = recorded && run->shipped, dropped = recorded && is_dropped(arena, from, run);
+	if (recorded && run->worktree && !dropped && (!shipped || same(from->root, run->worktree)))
 		return (struct outcome){ 0 };
 	const char *home = find_home(arena, from, change, recorded ? run->home : NULL);
-	if (!home)
-		return recorded && run->shipped ? (struct outcome){ 0 } : unknown_change(arena, from, change);
-	if (!recorded || run->shipped)
+	if (shipped && (!home || is_left_over(arena, home, from, run)))
+		return (struct outcome){ 0 };
+	struct outcome outcome = dropped ? check_dropped(arena, home, run)
+				 : home	 ? (struct outcome){ 0 }
+					 : unknown_change(arena, from, change);
+	if (!outcome_ok(&outcome))
+		return outcome;
+	if (!recorded || shipped || dropped)
 		*run = run_new(arena, change);
 	run->home = home;
 	return (struct outcome){ 0 };
@@ -163,6 +216,32 @@ void flow_close(struct flow *flow)
 	flow->lock = -1;
 }
 
+/* The one that a person brings back has not been set up. */
+static struct outcome lose_worktree(struct flow *flow)
+{
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	if (flow->lock >= 0 && run->set_up) {
+		run->set_up = false;
+		flow_save(flow, "worktree-gone", STALL, run->worktree);
+	}
+	const char *place = text_shell_quote(arena, run->worktree);
+	const char *now = flow_git(flow, WORDS("for-each-ref", "--format=%(worktreepath)",
+					       str_format(arena, "refs/heads/%s", run->branch)));
+	const struct repo *holder = now && file_is_dir(now) ? repo_find(arena, now) : NULL;
+	const char *add = str_format(arena, "git worktree prune && git worktree add %s %s", place,
+				     text_shell_quote(arena, run->branch));
+	const char *fix =
+		!holder ? str_format(arena,
+				     "Bring it back: %s\nOr give the run up, by deleting its branch too.",
+				     add)
+		: same(holder->git_dir, holder->common_dir)
+			? str_format(arena, "Switch %s to another branch, then: %s", now, add)
+			: str_format(arena, "Move it back: git worktree move %s %s",
+				     text_shell_quote(arena, now), place);
+	return outcome_of(arena, STALL, "worktree-gone", fix, "the worktree %s is gone", run->worktree);
+}
+
 struct outcome flow_refresh(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
@@ -171,11 +250,7 @@ struct outcome flow_refresh(struct flow *flow)
 	const struct repo *repo = root ? repo_find(arena, root) : NULL;
 	bool is_there = repo && same(repo->root, root);
 	if (!is_there && (run->head || run->moved) && !run->shipped)
-		return outcome_of(
-			arena, STALL, "worktree-gone",
-			str_format(arena, "Bring it back: git worktree prune && git worktree add %s %s",
-				   text_shell_quote(arena, root), text_shell_quote(arena, run->branch)),
-			"the worktree %s is gone", root);
+		return lose_worktree(flow);
 	if (is_there)
 		flow->repo = flow->asker.repo = repo;
 
@@ -226,39 +301,9 @@ bool flow_is_approved(const struct flow *flow)
 	return flow->run.approved && same(flow->run.approved, flow->framing.hash);
 }
 
-static struct outcome commit_staged(struct flow *flow, const char *subject, const char *body)
+const char *flow_git(const struct flow *flow, const char *const *args)
 {
-	struct arena *arena = flow->arena;
-	const char *line = text_line(arena, str_of(subject), MAX_SUBJECT);
-	struct str rest = str_trim(text_plain(arena, str_of(body)));
-	struct proc_spec spec = git_spec(arena, flow->repo->root,
-					 WORDS("commit", "--quiet", "--cleanup=whitespace", "--file=-"));
-	spec.input = str_of(
-		str_format(arena, "%s\n\n%.*s\n\nRein-Change: %s\n", line, STR_ARG(rest), flow->run.change));
-	spec.merge_output = true;
-	spec.timeout_ms = COMMIT_TIMEOUT_MS;
-	struct proc_result result = proc_run(arena, &spec);
-	if (proc_ok(&result))
-		return (struct outcome){ 0 };
-	return outcome_of(arena, REVISE, "commit", "Mend what git or its hook complains of.",
-			  "git refused the commit:\n%.*s",
-			  STR_ARG(str_trim(text_tail(text_plain(arena, result.out), 40, 3 * KB))));
-}
-
-struct outcome flow_commit(struct flow *flow, const char *subject, const char *body)
-{
-	struct arena *arena = flow->arena;
-	const char *root = flow->repo->root;
-	struct str staged;
-	struct error err;
-	if (!git_run(arena, root, WORDS("add", "--all"), &staged, &err) ||
-	    !git_run(arena, root, WORDS("diff", "--cached", "--name-only", "--no-ext-diff"), &staged, &err))
-		return outcome_of(arena, STALL, "git", "Mend that, and run it again.", "%s", err.message);
-	struct outcome outcome = staged.len ? commit_staged(flow, subject, body) : (struct outcome){ 0 };
-	const char *head = outcome_ok(&outcome) ? git_line(arena, root, WORDS("rev-parse", "HEAD")) : NULL;
-	if (head)
-		flow->run.head = head;
-	return outcome;
+	return git_line(flow->arena, flow->repo->root, args);
 }
 
 const char *flow_path(const struct flow *flow, const char *name)

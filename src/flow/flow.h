@@ -62,16 +62,23 @@ struct outcome flow_save_approval(struct flow *flow,
 /* The changes of all work trees that are active or have a record, sorted. */
 struct strings flow_changes(struct arena *arena, const struct repo *from);
 
-/* Whether any work tree has the folder of an active change of that name. */
-bool flow_has_folder(struct arena *arena, const struct repo *from, const char *change);
+/* Whether it was shipped or dropped, and has left nothing but its record. */
+bool flow_is_over(struct arena *arena, const struct repo *from, const char *change);
 
 struct outcome flow_halted(struct arena *arena);
 
 /* Whether the framing is the one that the person approved. */
 bool flow_is_approved(const struct flow *flow);
 
-/* Commits all that is uncommitted, if anything is, and makes HEAD the run's `head`. It does not save. */
-struct outcome flow_commit(struct flow *flow, const char *subject, const char *body);
+/* git_line, in the work tree that holds the change. */
+const char *flow_git(const struct flow *flow, const char *const *args);
+
+/*
+ * Commits all that is uncommitted, if anything is, and makes HEAD the run's `head`. It does not save. `type`
+ * is for a project that takes only Conventional Commits. REVISE if a hook refuses the content, and STALL if
+ * the message, which no agent could mend.
+ */
+struct outcome flow_commit(struct flow *flow, const char *type, const char *subject, const char *body);
 
 /* The absolute path of a file in the change's folder. */
 const char *flow_path(const struct flow *flow, const char *name);

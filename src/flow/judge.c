@@ -15,11 +15,6 @@
 #define MAX_NAMED 10
 #define AGAIN "Mend that, and run it again."
 
-static const char *git_says(const struct flow *flow, const char *const *args)
-{
-	return git_line(flow->arena, flow->repo->root, args);
-}
-
 /* What differs between `commit` and the disk, outside the change's own folder. */
 static struct outcome code_since(const struct flow *flow, const char *commit, struct strings *paths)
 {
@@ -36,7 +31,7 @@ static struct outcome code_since(const struct flow *flow, const char *commit, st
 static struct outcome check_branch(const struct flow *flow)
 {
 	struct arena *arena = flow->arena;
-	const char *ref = git_says(flow, WORDS("symbolic-ref", "--quiet", "HEAD"));
+	const char *ref = flow_git(flow, WORDS("symbolic-ref", "--quiet", "HEAD"));
 	if (same(ref, str_format(arena, "refs/heads/%s", flow->run.branch)))
 		return (struct outcome){ 0 };
 	return outcome_of(arena, STALL, "branch",
@@ -62,7 +57,7 @@ static void note_forgery(struct flow *flow)
 	struct arena *arena = flow->arena;
 	const char *path = path_join(arena, flow->run.folder, SPEC_METADATA);
 	const char *before =
-		git_says(flow, WORDS("cat-file", "blob", str_format(arena, "%s:%s", flow->run.head, path)));
+		flow_git(flow, WORDS("cat-file", "blob", str_format(arena, "%s:%s", flow->run.head, path)));
 	struct str now = { 0 };
 	file_read(arena, repo_path(arena, flow->repo, path), MB, &now, NULL);
 	if (!same(counters_of(arena, str_of(before)), counters_of(arena, now)))
@@ -89,11 +84,15 @@ static struct outcome check_tampering(struct flow *flow)
 	if (!news.len)
 		return (struct outcome){ 0 };
 	struct buf text = { .arena = arena };
+	struct strings files = { 0 };
 	findings_format(&text, &news, MAX_NAMED);
+	vec_each(finding, &news)
+		strings_add_new(arena, &files, finding->file);
 	return outcome_of(arena, REVISE, TAMPER_NAME,
 			  "Restore that. If the task needs it, keep it and give the reason as an assumption; "
 			  "then only a person can ship the change.",
-			  "the work weakens what judges it\n%s", buf_cstr(&text));
+			  "the work weakens what judges it: %s\n%s", text_some(arena, &files, MAX_NAMED),
+			  buf_cstr(&text));
 }
 
 static void show_checks(const struct check_report *report, void *progress)
@@ -149,10 +148,14 @@ static struct outcome run_checks(struct flow *flow, enum stage stage, const stru
 	if (is_unjudged(flow, report))
 		return outcome_of(arena, STALL, "tooling", AGAIN, "the checks cannot judge the work\n%s",
 				  text);
+	struct strings red = { 0 };
+	vec_each(check, &report->checks)
+		if (check->verdict > ABSTAIN && !check_is_advisory(check))
+			strings_add_new(arena, &red, check->label);
 	if (report->verdict > ABSTAIN)
 		return outcome_of(arena, REVISE, "checks",
 				  "Mend the cause without weakening a test or a check.",
-				  "the checks are red\n%s", text);
+				  "the checks are red: %s\n%s", text_some(arena, &red, MAX_NAMED), text);
 	return (struct outcome){ .message = report_text(arena, report, REPORT_BRIEF) };
 }
 
@@ -193,7 +196,7 @@ static struct outcome check_step(struct flow *flow, const struct step *step, con
 static struct outcome commit_step(struct flow *flow, const struct step *step)
 {
 	if (!step->item)
-		return flow_commit(flow,
+		return flow_commit(flow, "fix",
 				   step->kind == STEP_MEND ? "Mend what the full checks found"
 							   : "Fix what the review found",
 				   NULL);
@@ -201,7 +204,35 @@ static struct outcome commit_step(struct flow *flow, const struct step *step)
 	struct str title = str_of(step->item->title);
 	if (regex_next(regex_builtin(flow->arena, "^\\d+(?:\\.\\d+)*[.)]?\\s+(?=\\S)"), title, &match))
 		title = str_drop(title, match.groups[0].len);
-	return flow_commit(flow, str_dup(flow->arena, title), step->item->details);
+	return flow_commit(flow, "feat", str_dup(flow->arena, title), step->item->details);
+}
+
+static struct strings untracked(const struct flow *flow)
+{
+	struct strings paths = { 0 };
+	git_names(flow->arena, flow->repo->root, WORDS("ls-files", "-z", "--others", "--exclude-standard"),
+		  &paths, NULL);
+	strings_sort(&paths);
+	return paths;
+}
+
+/* It may be a binary, or a lock file. At the next attempt it is there already, and so the agent's choice. */
+static struct outcome refuse_litter(struct flow *flow, const struct strings *before, struct outcome checked)
+{
+	struct arena *arena = flow->arena;
+	struct strings after = untracked(flow), litter = { 0 };
+	vec_each(path, &after)
+		if (!strings_have_sorted(before, *path))
+			strings_add(arena, &litter, *path);
+	if (!litter.len || checked.verdict > REVISE)
+		return checked;
+	const char *fix = "Have git ignore what the checks build; what you leave is committed.";
+	const char *message = str_format(arena, "the checks wrote files that git does not ignore: %s",
+					 text_some(arena, &litter, MAX_NAMED));
+	if (outcome_ok(&checked))
+		return (struct outcome){ REVISE, "check-output", message, fix };
+	checked.message = str_format(arena, "%s\nAlso, %s\n%s", checked.message, message, fix);
+	return checked;
 }
 
 /* The checks see the box ticked, since a change's last task makes its untested scenarios fail. */
@@ -213,8 +244,9 @@ static struct outcome check_and_commit(struct flow *flow, const struct step *ste
 	if (step->item)
 		strings_add(flow->arena, &done, step->item->key);
 	struct outcome outcome = tick(flow, &done);
+	struct strings before = untracked(flow);
 	if (outcome_ok(&outcome))
-		outcome = check_step(flow, step, paths);
+		outcome = refuse_litter(flow, &before, check_step(flow, step, paths));
 	if (outcome_ok(&outcome))
 		outcome = commit_step(flow, step);
 	if (outcome_ok(&outcome))
@@ -316,8 +348,8 @@ struct outcome judge_head(struct flow *flow)
 	const char *head = run->head;
 	struct outcome outcome = tick(flow, &run->done);
 	if (outcome_ok(&outcome))
-		outcome = flow_commit(flow, str_format(flow->arena, "Revise the framing of %s", run->change),
-				      NULL);
+		outcome = flow_commit(flow, "chore",
+				      str_format(flow->arena, "Revise the framing of %s", run->change), NULL);
 	if (outcome_ok(&outcome))
 		outcome = run_everything(flow);
 	if (outcome.verdict > REVISE)
@@ -336,8 +368,8 @@ static void follow_base(struct flow *flow)
 	struct run *run = &flow->run;
 	for (const char *const *prefix = WORDS("refs/heads/", "refs/remotes/origin/"); *prefix; prefix++) {
 		const char *branch = str_format(flow->arena, "%s%s", *prefix, run->base_branch);
-		const char *base = git_says(flow, WORDS("merge-base", "HEAD", branch));
-		if (base && git_says(flow, WORDS("merge-base", "--is-ancestor", run->base, base)))
+		const char *base = flow_git(flow, WORDS("merge-base", "HEAD", branch));
+		if (base && flow_git(flow, WORDS("merge-base", "--is-ancestor", run->base, base)))
 			run->base = base;
 	}
 }
@@ -350,20 +382,17 @@ struct outcome judge_interval(struct flow *flow)
 	struct outcome outcome = check_branch(flow);
 	if (!outcome_ok(&outcome) || (outcome = code_since(flow, "HEAD", &uncommitted)).verdict != APPROVE)
 		return outcome;
-	if (uncommitted.len) {
-		size_t count = uncommitted.len;
-		uncommitted.len = count > MAX_NAMED ? MAX_NAMED : count;
+	if (uncommitted.len)
 		return outcome_of(
 			arena, BLOCKED, "dirty-tree",
 			"Commit them there, move them away or have git ignore them. Then run this again.",
 			"%s has %s that no step of the run made: %s", flow->repo->root,
-			text_count(arena, count, "uncommitted file"),
-			strings_join(arena, &uncommitted, ", "));
-	}
+			text_count(arena, uncommitted.len, "uncommitted file"),
+			text_some(arena, &uncommitted, MAX_NAMED));
 	if ((outcome = code_since(flow, run->head, &committed)).verdict != APPROVE)
 		return outcome;
 	/* Only the very commit that was reported is shipped, so after that even an empty one counts. */
-	const char *head = git_says(flow, WORDS("rev-parse", "HEAD"));
+	const char *head = flow_git(flow, WORDS("rev-parse", "HEAD"));
 	if (!head || same(head, run->head) || (!committed.len && !run->reported))
 		return outcome;
 	run->head = head;

@@ -4,6 +4,8 @@
 #include "flow/brief.h"
 #include "flow/judge.h"
 #include "flow/machine_inside.h"
+#include "flow/report.h"
+#include "flow/ship.h"
 #include "flow/steps.h"
 #include "records/halt.h"
 
@@ -62,18 +64,21 @@ static struct outcome wait_for_approval(const struct flow *flow)
 /* Whether the run has come to rest at the last step. If not, a round of fixes is due. */
 static bool ships(struct flow *flow, struct outcome *outcome)
 {
-	const char *why = NULL;
-	enum ship_next next = ship_next(flow, &why);
-	if (next == SHIP_NEXT_FIX && !flow->run.minors_declined && !flow->run.archived)
+	const struct run *run = &flow->run;
+	struct confidence confidence = report_confidence(flow);
+	if (step_is_for_fixes(flow, &confidence))
 		return false;
-	*outcome =
-		next == SHIP_NEXT_SHIP
-			? ship_automatically(flow)
-			: outcome_of(flow->arena, APPROVE, "ship",
-				     str_format(flow->arena, "Read %s. A person then runs '%s'.",
-						flow_path(flow, RUN_REPORT_FILE), step_command(flow, "ship")),
-				     "%s is done on the branch %s; %s", flow->run.change, flow->run.branch,
-				     why);
+	/* Work that is not done gets shipping's own refusal. */
+	if (confidence.next == SHIP_NEXT_SHIP || confidence.needs == CLEARANCE_NOBODY ||
+	    remarks_count(&run->remarks, REMARK_OPEN, SEVERITY_IMPORTANT))
+		*outcome = ship_run(flow, CLEARANCE_AUTOMATIC);
+	else
+		*outcome =
+			outcome_of(flow->arena, APPROVE, "ship",
+				   str_format(flow->arena, "Read %s. A person then runs '%s'.",
+					      flow_path(flow, RUN_REPORT_FILE), step_command(flow, "ship")),
+				   "%s is done on the branch %s; %s", run->change, run->branch,
+				   confidence_summary(flow->arena, &confidence));
 	return true;
 }
 
@@ -105,7 +110,8 @@ struct turn machine_next(struct flow *flow)
 		if (step.kind == STEP_APPROVAL)
 			return (struct turn){ wait_for_approval(flow), step };
 		if ((outcome = may_go_on(flow)).verdict == APPROVE && owns_worktree(flow, &step)) {
-			outcome = judge_interval(flow);
+			if ((outcome = ship_post_owed_review(flow)).verdict == APPROVE)
+				outcome = judge_interval(flow);
 			step = step_of(flow);
 		}
 		if (!outcome_ok(&outcome))
@@ -138,8 +144,8 @@ struct outcome machine_judge_framing(struct flow *flow, const struct step *step,
 	if (step->kind == STEP_FRAME) {
 		struct buf text = { .arena = arena };
 		findings_format(&text, &step->flaws, MAX_FLAWS);
-		return outcome_of(arena, REVISE, "framing", NULL, "the framing is not whole\n%s",
-				  buf_cstr(&text));
+		return outcome_of(arena, REVISE, "framing", NULL, "the framing is not whole: %s\n%s",
+				  text_first_line(arena, step->flaws.items->message, 200), buf_cstr(&text));
 	}
 	bool unchanged = same(run->challenged, flow->framing.hash);
 	if (unchanged && !account->unchanged)

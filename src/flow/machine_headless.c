@@ -45,7 +45,7 @@ struct turn machine_implement(struct flow *flow, bool may_frame)
 		turn = delegate(flow, &turn.step);
 		if (turn.outcome.verdict == REVISE && turn.for_agent)
 			progress_say(&flow->asker.progress, "%s",
-				     text_line(arena, str_of(turn.outcome.message), 160));
+				     text_first_line(arena, turn.outcome.message, 160));
 	}
 	if (turn.for_agent) {
 		turn.outcome = machine_judge_framing(flow, &turn.step, &(struct account){ 0 });

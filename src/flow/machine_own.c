@@ -71,7 +71,7 @@ static struct outcome run_script(struct flow *flow, const struct step *step)
 	outcome = step_settle(flow, step, outcome);
 	if (outcome.verdict != REVISE)
 		return outcome;
-	progress_say(&flow->asker.progress, "%s", text_line(flow->arena, str_of(outcome.message), 160));
+	progress_say(&flow->asker.progress, "%s", text_first_line(flow->arena, outcome.message, 160));
 	return (struct outcome){ 0 };
 }
 

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "core/git.h"
 #include "core/snapshot.h"
+#include "flow/features.h"
 #include "flow/prose.h"
 
 #define MAX_CARRIED (64 * MB)
@@ -49,7 +50,8 @@ bool parcel_find(const struct flow *flow, const struct repo *home, struct parcel
 		if (path_inside(folder, file->path) || strings_have(&cited, file->path))
 			strings_add(arena, &parcel->paths, file->path);
 		else if (!is_of_a_change(file->path) && !strings_have(&parcel->shared, file->path) &&
-			 !words_have(agent_personal_files, file->path))
+			 !words_have(agent_personal_files, file->path) &&
+			 !features_is_brief(flow, repo_path(arena, home, file->path)))
 			strings_add(arena, &parcel->others, file->path);
 	}
 	return git_names(arena, home->root,

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "flow/step.h"
 #include "flow/steps.h"
 #include "records/counters.h"
 #include "records/markdown.h"
@@ -26,13 +27,6 @@ static struct confidence judge(const struct flow *flow, bool for_report)
 struct confidence report_confidence(const struct flow *flow)
 {
 	return judge(flow, false);
-}
-
-enum ship_next ship_next(const struct flow *flow, const char **why)
-{
-	struct confidence confidence = report_confidence(flow);
-	*why = confidence_summary(flow->arena, &confidence);
-	return confidence.next;
 }
 
 static void add_fact(struct buf *out, const char *name, const char *text)
@@ -214,14 +208,16 @@ struct outcome report_commit(struct flow *flow)
 	if (!outcome_ok(&outcome))
 		return outcome;
 
-	outcome = flow_commit(flow, str_format(arena, "Report on %s", run->change),
+	outcome = flow_commit(flow, "chore", str_format(arena, "Report on %s", run->change),
 			      "What was done, checked and reviewed, as rein counted it.");
 	run->pending = NULL;
-	/* A hook of git's may have put more into the commit. */
-	if (outcome_ok(&outcome) && changes_only_report(flow, before)) {
+	/* What a hook of git's put into the commit is measured again. As the hook may do so each time, the
+	 * rounds of review bound that, and the measures then stay stale. */
+	bool is_alone = outcome_ok(&outcome) && changes_only_report(flow, before);
+	if (is_alone)
 		report_carry_measures(run, before);
+	if (is_alone || (outcome_ok(&outcome) && !step_has_rounds_left(flow)))
 		run->reported = run->head;
-	}
 	struct outcome saved = flow_save(flow, "report", outcome.verdict, outcome.message);
 	return outcome_ok(&outcome) ? saved : outcome;
 }

@@ -2,6 +2,7 @@
 #include "core/git.h"
 #include "flow/report.h"
 #include "flow/ship_steps.h"
+#include "flow/step.h"
 #include "flow/steps.h"
 #include "records/halt.h"
 
@@ -9,7 +10,7 @@
 
 const char *ship_again(const struct flow *flow)
 {
-	return str_format(flow->arena, "'rein ship %s'", text_shell_quote(flow->arena, flow->run.change));
+	return str_format(flow->arena, "'%s'", step_command(flow, "ship"));
 }
 
 struct outcome ship_end(struct flow *flow, const char *how)
@@ -82,15 +83,18 @@ static struct outcome complete_report(const struct shipment *shipment)
 
 struct outcome ship_run(struct flow *flow, enum clearance granted)
 {
-	/* What leaves the machine is judged again: the base branch may have brought another config. */
+	/* What leaves the machine is judged again: the base branch may have brought another config, and a
+	 * hook of git's more than the archive. */
 	static struct outcome (*const steps[])(const struct shipment *) = {
-		ship_post_owed_review, admit,	     record_waiver, ship_bring_in_base, ship_verify,
-		complete_report,       ship_archive, admit,	    ship_publish,
+		admit,	     record_waiver, ship_bring_in_base, ship_verify, complete_report, ship_archive,
+		ship_verify, admit,	    ship_publish,
 	};
 	if (ship_is_over(flow))
 		return (struct outcome){ .message = flow->run.shipped };
 	struct shipment shipment = { flow, granted };
 	struct outcome outcome = flow_refresh(flow);
+	if (outcome_ok(&outcome))
+		outcome = ship_post_owed_review(flow);
 	ship_find_remote(&shipment);
 	for (size_t i = 0; i < COUNT_OF(steps) && outcome_ok(&outcome); i++)
 		outcome =
@@ -103,9 +107,4 @@ struct outcome ship_run(struct flow *flow, enum clearance granted)
 							.config_hash = flow->config.hash },
 			       NULL);
 	return outcome;
-}
-
-struct outcome ship_automatically(struct flow *flow)
-{
-	return ship_run(flow, CLEARANCE_AUTOMATIC);
 }

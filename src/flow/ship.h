@@ -11,6 +11,9 @@ struct outcome ship_run(struct flow *flow, enum clearance granted);
 /* Whether that is nothing. */
 bool ship_is_over(const struct flow *flow);
 
+/* Posts the fresh review if a kill kept it from its pull request, even if what it found bars shipping. */
+struct outcome ship_post_owed_review(struct flow *flow);
+
 /*
  * Takes in a commit of the report, the base branch or the archive that a kill kept from the record, or
  * finishes it; and a merge of the base branch that was made by hand. Mostly there is nothing to do.

@@ -18,11 +18,6 @@
 #define MAX_NAMED 400
 #define MAX_FINDINGS 10
 
-static const char *ask_git(const struct flow *flow, const char *const *args)
-{
-	return git_line(flow->arena, flow->repo->root, args);
-}
-
 const char *ship_complaint(const struct flow *flow, const char *const *args)
 {
 	struct arena *arena = flow->arena;
@@ -40,7 +35,7 @@ const char *ship_complaint(const struct flow *flow, const char *const *args)
 
 static bool is_ancestor(const struct flow *flow, const char *commit, const char *of)
 {
-	return ask_git(flow, WORDS("merge-base", "--is-ancestor", commit, of));
+	return flow_git(flow, WORDS("merge-base", "--is-ancestor", commit, of));
 }
 
 void ship_find_remote(struct shipment *shipment)
@@ -48,18 +43,18 @@ void ship_find_remote(struct shipment *shipment)
 	const struct flow *flow = shipment->flow;
 	struct arena *arena = flow->arena;
 	struct strings remotes = { 0 };
-	struct str list = str_of(ask_git(flow, WORDS("remote")));
+	struct str list = str_of(flow_git(flow, WORDS("remote")));
 	for (struct str name; str_next_line(&list, &name);)
 		strings_add(arena, &remotes, str_dup(arena, name));
 	if (!remotes.len)
 		return;
 	const char *base = str_of(flow->run.base_branch).ptr;
-	const char *tracked = ask_git(flow, WORDS("config", str_format(arena, "branch.%s.remote", base)));
+	const char *tracked = flow_git(flow, WORDS("config", str_format(arena, "branch.%s.remote", base)));
 	shipment->remote = tracked && strings_have(&remotes, tracked) ? tracked
 			   : strings_have(&remotes, "origin")	      ? "origin"
 								      : remotes.items[0];
-	shipment->url = ask_git(flow, WORDS("remote", "get-url", "--push", "--", shipment->remote));
-	const char *address = ask_git(flow, WORDS("remote", "get-url", "--", shipment->remote));
+	shipment->url = flow_git(flow, WORDS("remote", "get-url", "--push", "--", shipment->remote));
+	const char *address = flow_git(flow, WORDS("remote", "get-url", "--", shipment->remote));
 	if (!shipment->url || !address)
 		shipment->remote = NULL;
 	else if (remotes.len > 1)
@@ -120,7 +115,7 @@ static struct outcome merge_in(const struct shipment *shipment, const char *tip)
 	const char *complaint =
 		ship_complaint(flow, WORDS("merge", "--quiet", "--no-ff", "--commit", "--no-squash",
 					   "--no-edit", "--no-overwrite-ignore", "-m", message, tip));
-	const char *head = complaint ? NULL : ask_git(flow, WORDS("rev-parse", "HEAD"));
+	const char *head = complaint ? NULL : flow_git(flow, WORDS("rev-parse", "HEAD"));
 	if (head) {
 		progress_say(&flow->asker.progress, "Brought in %s.", name);
 		return take_merge(flow, head, tip, false);
@@ -129,7 +124,7 @@ static struct outcome merge_in(const struct shipment *shipment, const char *tip)
 	git_names(arena, flow->repo->root, WORDS("diff", "--name-only", "-z", "--diff-filter=U"), &conflicts,
 		  NULL);
 	/* The tree was clean, so this loses nothing. */
-	ask_git(flow, WORDS("merge", "--abort"));
+	flow_git(flow, WORDS("merge", "--abort"));
 	const char *fix = str_format(arena, "In %s run 'git merge %s', settle it and commit; then run %s.",
 				     flow->repo->root, text_shell_quote(arena, name), ship_again(flow));
 	if (!conflicts.len)
@@ -155,7 +150,7 @@ struct outcome ship_bring_in_base(const struct shipment *shipment)
 			flow, WORDS("fetch", "--quiet", "--no-tags", "--", shipment->url,
 				    str_format(arena, "+refs/heads/%s:%s", run->base_branch, ref)));
 	}
-	const char *tip = complaint ? NULL : ask_git(flow, WORDS("rev-parse", "--verify", "--quiet", ref));
+	const char *tip = complaint ? NULL : flow_git(flow, WORDS("rev-parse", "--verify", "--quiet", ref));
 	if (!tip)
 		return outcome_of(
 			arena, STALL, "base",
@@ -181,14 +176,14 @@ struct outcome ship_bring_in_base(const struct shipment *shipment)
 /* Where git is older than 2.38 it cannot tell, and the merge counts as made by hand. */
 static bool is_clean_merge(const struct flow *flow, const char *tip)
 {
-	const char *tree = ask_git(flow, WORDS("merge-tree", "--write-tree", flow->run.head, tip));
-	return tree && same(tree, ask_git(flow, WORDS("rev-parse", "HEAD^{tree}")));
+	const char *tree = flow_git(flow, WORDS("merge-tree", "--write-tree", flow->run.head, tip));
+	return tree && same(tree, flow_git(flow, WORDS("rev-parse", "HEAD^{tree}")));
 }
 
 static struct outcome recover_merge(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
-	struct str rest = str_of(ask_git(flow, WORDS("rev-list", "--parents", "--max-count=1", "HEAD"))),
+	struct str rest = str_of(flow_git(flow, WORDS("rev-list", "--parents", "--max-count=1", "HEAD"))),
 		   head, first;
 	if (!str_next(&rest, ' ', &head) || !str_next(&rest, ' ', &first) || !str_is(first, flow->run.head) ||
 	    rest.len != first.len)
@@ -245,7 +240,7 @@ static struct outcome commit_archive(struct flow *flow)
 	run->pending = NULL;
 	struct outcome outcome = { 0 };
 	if (only_archiving_changed(flow, before, from))
-		outcome = flow_commit(flow, str_format(flow->arena, "Archive %s", run->change),
+		outcome = flow_commit(flow, "chore", str_format(flow->arena, "Archive %s", run->change),
 				      "Its deltas become part of the main specs.");
 	if (!same(run->head, before) && only_archiving_changed(flow, before, from)) {
 		report_carry_measures(run, before);
@@ -273,7 +268,13 @@ static struct outcome move_to_archive(struct flow *flow)
 		return outcome;
 	if (!flow->framing.project)
 		return cannot_archive(flow, REVISE, "its folder is gone");
-	struct spec_archive archive = spec_archive_plan(arena, flow->framing.project, &flow->framing.change);
+	struct spec_change change = flow->framing.change;
+	struct spec_archive archive = spec_archive_plan(arena, flow->framing.project, &change);
+	/* A run cannot be renamed, so it makes way for a change of its name that was archived today. */
+	for (int number = 2; file_exists(repo_path(arena, flow->repo, archive.destination)); number++) {
+		change.name = str_format(arena, "%s-%d", flow->run.change, number);
+		archive = spec_archive_plan(arena, flow->framing.project, &change);
+	}
 	struct buf text = { .arena = arena };
 	findings_format(&text, &archive.refusals, MAX_FINDINGS);
 	if (archive.refusals.len)

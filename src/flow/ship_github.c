@@ -129,9 +129,8 @@ static struct outcome review_afresh(struct flow *flow, const struct ci *ci)
 	return flow_save(flow, "ship-comment", APPROVE, run->head);
 }
 
-struct outcome ship_post_owed_review(const struct shipment *shipment)
+struct outcome ship_post_owed_review(struct flow *flow)
 {
-	struct flow *flow = shipment->flow;
 	const struct run *run = &flow->run;
 	struct ci ci;
 	if (!run->pull_request || !confidence_has_fresh_review(run) || same(run->commented, run->head))

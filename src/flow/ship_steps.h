@@ -29,9 +29,6 @@ struct outcome ship_push(const struct shipment *shipment);
 /* ship_github.c */
 struct outcome ship_publish(const struct shipment *shipment); /* all from the push on */
 
-/* A review that a kill kept from its pull request is posted even if what it found now bars shipping. */
-struct outcome ship_post_owed_review(const struct shipment *shipment);
-
 /* ship_ci.c */
 enum ci_state {
 	CI_NONE, /* no check has run: there is none, or all were skipped */

@@ -1,16 +1,9 @@
 #include "flow/status.h"
 
-#include "base/file.h"
 #include "base/text.h"
+#include "flow/report.h"
 
 #define MAX_STATE 200
-
-static const char *first_line(struct arena *arena, const char *text)
-{
-	struct str line;
-	str_cut(str_of(text), "\n", &line, NULL);
-	return text_line(arena, line, MAX_STATE);
-}
 
 static const char *action_of(const struct flow *flow, enum step_kind kind)
 {
@@ -28,9 +21,9 @@ static const char *state_of(const struct flow *flow, const struct step *step, bo
 	struct arena *arena = flow->arena;
 	const struct run *run = &flow->run;
 	if (run->shipped)
-		return first_line(arena, run->shipped);
+		return text_first_line(arena, run->shipped, MAX_STATE);
 	if (run->stall)
-		return str_format(arena, "STALL: %s", first_line(arena, run->stall));
+		return str_format(arena, "STALL: %s", text_first_line(arena, run->stall, MAX_STATE));
 	if (step->kind == STEP_APPROVAL && run->approved)
 		return "the framing was edited after its approval";
 	const char *title =
@@ -38,20 +31,38 @@ static const char *state_of(const struct flow *flow, const struct step *step, bo
 	return live ? str_format(arena, "running: %s", title) : title;
 }
 
+static void heed_confidence(const struct flow *flow, struct status *status)
+{
+	struct arena *arena = flow->arena;
+	struct confidence confidence = report_confidence(flow);
+	const char *why = text_first_line(arena, confidence_summary(arena, &confidence), MAX_STATE);
+	if (step_is_for_fixes(flow, &confidence)) {
+		status->state = str_format(arena, "a round of fixes is due: %s", why);
+		status->action = step_command(flow, "implement");
+	} else if (confidence.needs == CLEARANCE_NOBODY) {
+		status->state = str_format(arena, "cannot ship: %s", why);
+		status->action = step_command(flow, "confidence");
+	} else if (confidence.needs == CLEARANCE_PERSON) {
+		status->state = str_format(arena, "only a person can ship it: %s", why);
+	} else if (flow->run.pull_request) {
+		status->state = str_format(arena, "%s is still a draft", flow->run.pull_request);
+	}
+}
+
 struct status status_of(struct arena *arena, const struct repo *repo, const char *change)
 {
 	struct flow flow;
 	struct outcome outcome = flow_open(arena, repo, change, FLOW_READ, &flow);
 	if (!outcome_ok(&outcome))
-		return (struct status){
-			change, .step = "unknown", .state = first_line(arena, outcome.message),
-			.action = str_format(arena, "rein next %s", text_shell_quote(arena, change)),
-			.stalled = true
-		};
+		return (struct status){ change, .step = "unknown",
+					.state = text_first_line(arena, outcome.message, MAX_STATE),
+					.action = str_format(arena, "rein next %s",
+							     text_shell_quote(arena, change)),
+					.stalled = true };
 	const struct run *run = &flow.run;
 	struct step step = step_of(&flow);
 	bool live = run_is_live(arena, repo, change);
-	return (struct status){
+	struct status status = {
 		change,
 		flow.framing.track,
 		run->head ? run->worktree : run->home,
@@ -69,14 +80,9 @@ struct status status_of(struct arena *arena, const struct repo *repo, const char
 		run->tokens,
 		run->model_calls,
 	};
-}
-
-bool status_is_over(struct arena *arena, const struct repo *repo, const char *change)
-{
-	struct run run;
-	return run_load(arena, repo, change, &run, NULL) &&
-	       (!run.worktree || (run.shipped && !file_is_dir(run.worktree))) &&
-	       !flow_has_folder(arena, repo, change);
+	if (step.kind == STEP_SHIP && !live && !run->stall)
+		heed_confidence(&flow, &status);
+	return status;
 }
 
 struct statuses status_list(struct arena *arena, const struct repo *repo)
@@ -84,7 +90,7 @@ struct statuses status_list(struct arena *arena, const struct repo *repo)
 	struct statuses list = { 0 };
 	struct strings changes = flow_changes(arena, repo);
 	vec_each(change, &changes)
-		if (!status_is_over(arena, repo, *change))
+		if (!flow_is_over(arena, repo, *change))
 			vec_push(arena, &list, status_of(arena, repo, *change));
 	return list;
 }

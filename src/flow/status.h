@@ -23,9 +23,6 @@ struct statuses {
 /* It writes nothing. */
 struct status status_of(struct arena *arena, const struct repo *repo, const char *change);
 
-/* Whether it was shipped or dropped, and has left nothing but its record. */
-bool status_is_over(struct arena *arena, const struct repo *repo, const char *change);
-
 /* Sorted by name, less those that are over. */
 struct statuses status_list(struct arena *arena, const struct repo *repo);
 

@@ -94,6 +94,11 @@ bool step_must_fix(const struct run *run, const struct remark *remark)
 	return remark->state == REMARK_OPEN && (remark->severity > SEVERITY_MINOR || run->fixing_minors);
 }
 
+bool step_is_for_fixes(const struct flow *flow, const struct confidence *confidence)
+{
+	return confidence->next == SHIP_NEXT_FIX && !flow->run.minors_declined && !flow->run.archived;
+}
+
 bool step_has_rounds_left(const struct flow *flow)
 {
 	return !flow->run.rounds || flow->run.rounds < flow->config.ship.max_rounds;

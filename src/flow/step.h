@@ -3,6 +3,7 @@
 #define REIN_FLOW_STEP_H
 
 #include "flow/flow.h"
+#include "records/confidence.h"
 
 /* In the order in which a change meets them. */
 enum step_kind {
@@ -47,6 +48,9 @@ struct findings step_flaws(const struct flow *flow);
 
 /* Whether a fix round is to deal with this finding. */
 bool step_must_fix(const struct run *run, const struct remark *remark);
+
+/* At STEP_SHIP: whether a round of fixes comes first. */
+bool step_is_for_fixes(const struct flow *flow, const struct confidence *confidence);
 
 /* Whether another round of review may follow. */
 bool step_has_rounds_left(const struct flow *flow);

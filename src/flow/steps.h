@@ -6,7 +6,6 @@
 #define REIN_FLOW_STEPS_H
 
 #include "flow/flow.h"
-#include "records/confidence.h"
 
 /*
  * The architect's challenge. Sets `challenged` and `gate_removed`, and `challenge` to what the framing must
@@ -43,11 +42,5 @@ struct outcome report_commit(struct flow *flow);
 
 /* The report of a run that stalled, in rein's state. Returns its path, or NULL if it cannot be written. */
 const char *report_stall(struct flow *flow);
-
-/* What confidence says of a reported run. It changes nothing. `why` gets a line for the person. */
-enum ship_next ship_next(const struct flow *flow, const char **why);
-
-/* Ships without a person, if confidence allows it. Sets `shipped` once there is nothing more to do. */
-struct outcome ship_automatically(struct flow *flow);
 
 #endif

@@ -223,8 +223,8 @@ static struct outcome judge(struct work *work)
 	struct flow *flow = work->flow;
 	struct outcome outcome = git(work, WORDS("update-ref", "--no-deref", "HEAD", flow->run.base), NULL);
 	if (outcome_ok(&outcome))
-		outcome =
-			flow_commit(flow, jobs[work->kind].title, "An agent made this change for 'rein gc'.");
+		outcome = flow_commit(flow, "chore", jobs[work->kind].title,
+				      "An agent made this change for 'rein gc'.");
 	if (!outcome_ok(&outcome) || same(flow->run.head, flow->run.base))
 		return outcome;
 	outcome = tidy(work);
@@ -249,7 +249,7 @@ static struct outcome conclude(struct work *work, const char *account, struct sw
 	if (work->paid.len)
 		outcome =
 			baseline_drop(arena, flow->repo, &work->paid, &err)
-				? flow_commit(flow, "Drop what is paid off from the baseline",
+				? flow_commit(flow, "chore", "Drop what is paid off from the baseline",
 					      "Those findings would otherwise be excused if they came back.")
 				: git_failed(arena, &err);
 	struct buf body = { .arena = arena };

@@ -262,8 +262,7 @@ static struct outcome size_up(struct sizing *sizing)
 	struct triage *result = &sizing->result;
 	struct flow other;
 	if (halt_is_on(arena, sizing->asker->repo))
-		return outcome_of(arena, STALL, "halt", "A person lifts that with 'rein halt --lift'.",
-				  "rein is halted");
+		return flow_halted(arena);
 	result->reasons = triage_measure(arena, sizing->asker->repo, sizing->config, request->text);
 	recall_change(sizing);
 	if (request->name && !result->was_open && peek(sizing, request->name, &other))

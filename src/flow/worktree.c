@@ -20,16 +20,6 @@ static struct outcome failed(struct arena *arena, const struct error *err)
 			  err->message);
 }
 
-static const char *some_of(struct arena *arena, const struct strings *paths)
-{
-	struct strings first = { 0 };
-	for (size_t i = 0; i < paths->len && i < MAX_NAMED; i++)
-		strings_add(arena, &first, text_line(arena, str_of(paths->items[i]), 200));
-	if (paths->len > MAX_NAMED)
-		strings_add(arena, &first, str_format(arena, "%zu more", paths->len - MAX_NAMED));
-	return strings_prose(arena, &first, "and");
-}
-
 static const char *instead(const struct flow *flow, const char *first, const char *option)
 {
 	return str_format(flow->arena, "%s: rein worktree %s %s", first,
@@ -38,7 +28,7 @@ static const char *instead(const struct flow *flow, const char *first, const cha
 
 static const char *commit_of(const struct flow *flow, const char *name)
 {
-	return git_line(flow->arena, flow->repo->root, WORDS("rev-parse", "--quiet", "--verify", name));
+	return flow_git(flow, WORDS("rev-parse", "--quiet", "--verify", name));
 }
 
 static const char *tip_of(const struct flow *flow, const char *branch)
@@ -93,7 +83,7 @@ static struct outcome check_home(const struct flow *flow, const struct parcel *p
 		return outcome_of(arena, REVISE, "worktree-dirty",
 				  instead(flow, "Commit it first, or leave it here", "--allow-dirty"),
 				  "the worktree would lack uncommitted work: %s",
-				  some_of(arena, &parcel->others));
+				  text_some(arena, &parcel->others, MAX_NAMED));
 	return (struct outcome){ 0 };
 }
 
@@ -264,7 +254,7 @@ static struct outcome leave_home(struct flow *flow)
 		return failed(arena, &err);
 	run->head = head;
 	const char *note = kept.len ? str_format(arena, "\nEdited since, and so left in %s: %s", run->home,
-						 some_of(arena, &kept))
+						 text_some(arena, &kept, MAX_NAMED))
 				    : "";
 	struct outcome done = outcome_of(arena, APPROVE, "worktree", NULL, "%s is in %s, on the branch %s%s",
 					 run->change, run->worktree, run->branch, note);

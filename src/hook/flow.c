@@ -18,7 +18,7 @@ const char *hook_open_changes(struct hook *hook)
 	size_t listed = 0;
 	bool noted = false;
 	vec_each(change, &changes) {
-		if (status_is_over(arena, hook->repo, *change) || ++listed > MAX_CHANGES)
+		if (flow_is_over(arena, hook->repo, *change) || ++listed > MAX_CHANGES)
 			continue;
 		struct status status = status_of(arena, hook->repo, *change);
 		const char *line = str_format(arena, "%s: %s", *change, status.state);

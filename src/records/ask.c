@@ -121,12 +121,7 @@ static const char *tree_changes(struct batch *batch)
 		return str_dup(arena, str_of(err.message));
 	if (!paths.len)
 		return same(now->head, batch->tree->head) ? NULL : "HEAD";
-	if (paths.len > MAX_NAMED_FILES) {
-		paths.items[MAX_NAMED_FILES - 1] =
-			str_format(arena, "%zu more", paths.len - MAX_NAMED_FILES + 1);
-		paths.len = MAX_NAMED_FILES;
-	}
-	return text_line(arena, str_of(strings_prose(arena, &paths, "and")), 400);
+	return text_some(arena, &paths, MAX_NAMED_FILES);
 }
 
 /* Judges the text that was paid for. If it may be asked for again, the errand stays unsettled. */

@@ -105,4 +105,18 @@ test_case 'a missing, empty or other brief is refused' '
 	says "A program that greets." openspec/changes/brief/proposal.md
 '
 
+test_case 'a brief that lies uncommitted in the project is not in the way, and stays' '
+	briefed && mv "$SCRATCH/Brief.md" brief.md
+	lists initialiser "test -f src/bye.txt"
+	plays implementer "touch src/bye.txt"
+	exits 4 rein implement --features brief.md
+	exits 0 as_person rein approve brief
+	put notes.md "Something else."
+	exits 1 rein implement brief
+	grep -q "uncommitted work: notes.md$" "$OUT"
+	rm notes.md
+	exits 0 rein implement brief
+	equal "$(git status --porcelain)" "?? brief.md"
+'
+
 test_done

@@ -64,7 +64,7 @@ test_case 'a prompt holds the task, the scenarios, the nearest guide, the last n
 	plays implementer.1 do-task "echo hi >src/hello.txt" "echo \"**NOTE:** mind the comma\"" "echo \"- ASSUMPTION: none\""
 	plays implementer.2 do-task "echo \"ASSUMPTION: Everyone gets the same words.\""
 	exits 0 rein implement greet
-	says "attempt 1 of 3 failed"
+	grep -qx "attempt 1 of 3 failed: the checks are red: test" "$OUT"
 	for text in "now:   1.1 Say hello" "later: 1.2" "@scenario greetings/goodbye" "in lower case" "says not a word"; do
 		says "$text" "$SCRATCH/prompts/implementer.1"
 	done

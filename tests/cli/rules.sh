@@ -178,7 +178,8 @@ test_case 'a baseline shrinks, and grows only for a new rule or when told to' '
 
 test_case 'init records what the sensors already find, and uninstall takes that out' '
 	new_repo
-	put Makefile "test:" $'\''\t@echo 1 passed, 0 failed'\'' && put AGENTS.md "See [the design](docs/design.md)." && commit_all
+	put Makefile "test:" $'\''\t@sh test.sh'\'' && put test.sh "echo 1 passed, 0 failed"
+	put AGENTS.md "See [the design](docs/design.md)." && commit_all
 	exits 0 rein init --yes --agent none && says "1 finding that the project already has"
 	finds ""
 	cp AGENTS.md "$SCRATCH/map" && echo "And [more](docs/more.md)." >>AGENTS.md

@@ -92,6 +92,29 @@ test_case 'through kills too, a blocker of the fresh review is posted once, keep
 	equal "$(runs code-reviewer) $(runs implementer)" "4 3"
 '
 
+test_case 'implement too posts a review that was cut off before its comment' '
+	built "auto: true"
+	plays code-reviewer.2 "$(finds blocking src/hello.txt "hello to everyone")"
+	plays implementer.3 "echo \"hello, please\" >src/hello.txt" "echo Fixed."
+	put "$SCRATCH/path/gh" "#!/bin/sh" "[ \"\$2\" != comment ] || { kill -KILL \$PPID; exit 1; }" "exec $(type -P gh) \"\$@\""
+	chmod +x "$SCRATCH/path/gh"
+	PATH=$SCRATCH/path:$PATH exits 137 rein ship greet
+	pulls_are ".[0].comments" "[]"
+	exits 0 rein implement greet
+	shipped_once 2
+	comment 0 && says "Blocking findings"
+'
+
+test_case 'a blocker with no round left is no pass, however often it is run, and status says so' '
+	on_github "auto: true, max_rounds: 1"
+	plays code-reviewer.2 "$(finds blocking src/hello.txt "hello to everyone")"
+	exits 1 rein implement greet
+	exits 4 rein implement greet
+	says "[open-findings]"
+	exits 0 rein status
+	says "only a person can ship it: the review leaves 1"
+'
+
 test_case 'an answer that GitHub loses makes no second pull request or comment' '
 	built "auto: true"
 	for operation in PullRequestCreate CommentCreate PullRequestReadyForReview; do
@@ -178,6 +201,7 @@ test_case 'a halt ends the wait for CI, and a second ship is refused meanwhile' 
 	exits 4 rein ship greet
 	rein halt
 	wait $! || equal $? 5
+	exits 0 rein status && says "is still a draft"
 	says "rein is halted" "$SCRATCH/first"
 	pulls_are "[.[] | [.isDraft, .comments]]" "[[true,[]]]"
 '

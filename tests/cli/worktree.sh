@@ -18,7 +18,7 @@ frame() {
 approved() {
 	harnessed 'test: "true"'
 	frame login "$@"
-	rein approve login >/dev/null
+	as_person rein approve login >/dev/null
 }
 
 clean() {
@@ -51,12 +51,6 @@ lay_fuse() {
 	chmod +x "$SCRATCH/bin/git"
 }
 
-# hook NAME LINE...
-hook() {
-	put ".git/hooks/$1" '#!/bin/sh' "${@:2}"
-	chmod +x ".git/hooks/$1"
-}
-
 test_case 'the framing and its ADR move to a sibling folder, as one commit' '
 	approved 0001-sessions
 	put .claude/settings.local.json "{}"
@@ -80,7 +74,7 @@ test_case 'a change that is not approved as it stands is blocked' '
 	harnessed "test: \"true\""
 	frame login
 	refused 4 framing
-	rein approve login
+	as_person rein approve login
 	echo "- [ ] 1.2 More" >>openspec/changes/login/tasks.md
 	refused 4 framing
 	says "has changed since"
@@ -101,7 +95,7 @@ test_case 'other work is refused, or stays where it is' '
 test_case 'changes that are framed side by side leave one by one, with the ADR that they share' '
 	approved 0001-shared
 	frame logout 0001-shared
-	rein approve logout
+	as_person rein approve logout
 	exits 0 rein worktree login
 	not test -e ../project-login/openspec/changes/logout
 	exits 0 rein worktree logout
@@ -119,7 +113,7 @@ test_case 'a committed framing takes its later edits along, and ignored files fo
 	printf "More.\r\n" >>openspec/changes/login/proposal.md
 	put "openspec/changes/login/tasks.md~" backup
 	put "openspec/changes/login/a [b]* é.md" odd
-	rein approve login
+	as_person rein approve login
 	cp -r openspec "$SCRATCH"
 	exits 0 rein worktree login
 	diff -r "$SCRATCH/openspec" ../project-login/openspec
@@ -145,7 +139,7 @@ test_case 'it needs a commit, a branch, a committed config and a framing that gi
 	new_repo
 	put .harness/config.yaml "version: 1" "components: {app: {commands: {test: x}}}"
 	frame login
-	rein approve login
+	as_person rein approve login
 	refused 1 worktree-unborn
 	git commit -q --allow-empty -m Start
 	refused 1 worktree-config --allow-dirty
@@ -161,7 +155,7 @@ test_case 'it needs a commit, a branch, a committed config and a framing that gi
 test_case 'from a linked worktree, the folder still goes beside the project' '
 	harnessed "test: \"true\""
 	git worktree add -q ../elsewhere/topic
-	(cd ../elsewhere/topic && frame login && rein approve login)
+	(cd ../elsewhere/topic && frame login && as_person rein approve login)
 	exits 0 rein worktree login
 	clean ../elsewhere/topic
 	json_is .base_branch topic .git/rein/runs/login/run.json
@@ -193,12 +187,12 @@ test_case 'a kill at any moment is repaired by running it again' '
 
 test_case 'a checkout that was cut short is done again, with the framing as last approved' '
 	approved
-	hook post-checkout "rm \"\$(git rev-parse --git-path index)\" .harness/config.yaml" \
+	git_hook post-checkout "rm \"\$(git rev-parse --git-path index)\" .harness/config.yaml" \
 		"touch \"\$(git rev-parse --git-path index.lock)\"" "exit 1"
 	exits 5 rein worktree login
 	rm .git/hooks/post-checkout
 	echo Later. >>openspec/changes/login/proposal.md
-	rein approve login
+	as_person rein approve login
 	exits 0 rein worktree login
 	says Later. ../project-login/openspec/changes/login/proposal.md
 	test -f ../project-login/.harness/config.yaml
@@ -207,7 +201,7 @@ test_case 'a checkout that was cut short is done again, with the framing as last
 
 test_case 'a file that is edited during the move stays' '
 	approved
-	hook post-checkout "echo Mine. >>\"$PWD/openspec/changes/login/proposal.md\""
+	git_hook post-checkout "echo Mine. >>\"$PWD/openspec/changes/login/proposal.md\""
 	exits 0 rein worktree login
 	says "Edited since"
 	says Mine. openspec/changes/login/proposal.md
