@@ -14,10 +14,13 @@ static const char not_utf8[] =
 /* After a carriage return, anything but colours overwrites the line. */
 #define OVERWRITING "(?:\\e\\[[0-9;]*+m)*+[^\\r\\n]"
 
+/* The C1 controls, which some terminals obey, and those that turn the direction of a line. */
+#define WIDE_CONTROLS "\\xC2[\\x80-\\x9F]|\\xE2\\x80[\\xAA-\\xAE]|\\xE2\\x81[\\xA6-\\xA9]"
+
 static const char terminal_codes[] =
 	"^[^\\r\\n]*+(?:\\r++[^\\r\\n]++(?=\\r++" OVERWRITING "))*+\\r++(?=" OVERWRITING ")"
 	"|\\e\\[[0-?]*+[ -/]*+[@-~]|\\e\\][^\\a\\e\\n]*+(?:\\a|\\e\\\\)|\\e\\([A-Z]"
-	"|[\\x00-\\x08\\x0B-\\x1F\\x7F]";
+	"|[\\x00-\\x08\\x0B-\\x1F\\x7F]|" WIDE_CONTROLS;
 
 static bool is_continuation(char c)
 {
@@ -66,11 +69,39 @@ struct str text_valid(struct arena *arena, struct str bytes)
 	return bytes;
 }
 
+/* The code of the one of WIDE_CONTROLS that starts this valid UTF-8, or 0. */
+static unsigned wide_control(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+	if (bytes[0] == 0xC2)
+		return bytes[1] < 0xA0 ? bytes[1] : 0;
+	unsigned code = bytes[0] == 0xE2 ? 0x2000U | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU) : 0;
+	return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
+}
+
+const char *text_escape_json(struct arena *arena, const char *json)
+{
+	struct buf out = { .arena = arena };
+	const char *copied = json;
+	for (const char *c = json; (c = strpbrk(c, "\xC2\xE2")); c++) {
+		if (!wide_control(c))
+			continue;
+		buf_add(&out, (struct str){ copied, (size_t)(c - copied) });
+		buf_printf(&out, "\\u%04x", wide_control(c));
+		copied = c + character_length((struct str){ c, 3 });
+	}
+	if (copied == json)
+		return json;
+	buf_puts(&out, copied);
+	return buf_cstr(&out);
+}
+
 struct str text_plain(struct arena *arena, struct str bytes)
 {
 	struct str text = text_valid(arena, bytes);
 	for (size_t i = 0; i < text.len; i++)
-		if (iscntrl((unsigned char)text.ptr[i]) && text.ptr[i] != '\n' && text.ptr[i] != '\t')
+		if ((iscntrl((unsigned char)text.ptr[i]) && text.ptr[i] != '\n' && text.ptr[i] != '\t') ||
+		    wide_control(text.ptr + i))
 			return regex_replace(arena, regex_builtin(arena, terminal_codes), text, "");
 	return (struct str){ str_dup(arena, text), text.len };
 }

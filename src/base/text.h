@@ -15,6 +15,9 @@ struct str text_valid(struct arena *arena, struct str bytes);
  */
 struct str text_plain(struct arena *arena, struct str bytes);
 
+/* The same JSON, of valid UTF-8, with escapes for the control characters that JSON allows as they are. */
+const char *text_escape_json(struct arena *arena, const char *json);
+
 /* Plain, on one line, and at most `max` bytes, ending in "..." if it was cut. */
 const char *text_line(struct arena *arena, struct str bytes, size_t max);
 

@@ -91,8 +91,9 @@ static int export(const struct survey *survey, const struct session_summary *onl
 		json_object *document = survey_export(&scratch, survey, roots.items[i], format, &err);
 		ok = document != NULL;
 		if (ok)
-			puts(roots.len == 1 && format == SURVEY_ATIF ? json_pretty(&scratch, document)
-								     : json_compact(&scratch, document));
+			puts(text_escape_json(&scratch, roots.len == 1 && format == SURVEY_ATIF
+								? json_pretty(&scratch, document)
+								: json_compact(&scratch, document)));
 		arena_free(&scratch);
 	}
 	arena_free(&arena);

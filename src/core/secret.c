@@ -26,8 +26,9 @@ static const struct {
 	{ "sshpass login mongo", "\\s-p \\K" VALUE },
 	{ "redis-cli", "\\s-a \\K" VALUE },
 	{ "identified password", "(?i)(?:identified by|password) \\K'[^']*+'" },
+	/* The code for a colour ends in a letter, so no word begins after it. */
 	{ "ghp_ gho_ ghs_ ghu_ ghr_ github_pat_ glpat- sk- k_live_ k_test_ xox npm_ hf_ pypi- akia asia aiza eyj",
-	  "\\b(?:(?:gh[posur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|pypi-|AIza)[\\w-]{16,}+"
+	  "(?:\\b|(?<=[[\\d]m))(?:(?:gh[posur]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|pypi-|AIza)[\\w-]{16,}+"
 	  "|(?:npm|hf)_[A-Za-z0-9]{30,}+|A[KS]IA[A-Z0-9]{16}\\b|eyJ[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+)" },
 };
 

@@ -52,7 +52,8 @@ test_case 'every format gives the same counts, whatever its file is called' '
 		says "\$ make test"
 		says "failed with status 3"
 		says "\$ git push -f"
-		says " a.txt"
+		# These streams do not name their folder.
+		if [[ $name == @(codex|opencode)-stream.jsonl ]]; then says " /work/app/a.txt"; else says " a.txt"; fi
 		never_says PGID
 	done
 '
@@ -169,7 +170,8 @@ test_case 'the sessions of this project are found before init, from a subfolder 
 		ids_are "$all"
 	done
 	json_is ".total | [.tool_calls, .tokens[]]" "[39,2600,1040,182]"
-	equal "$(git -C "$root" status --porcelain; ls "$root/.git/rein" 2>/dev/null)" ""
+	equal "$(git -C "$root" status --porcelain)" ""
+	not test -e "$root/.git/rein"
 
 	mv "$HOME" "$SCRATCH/moved"
 	exits 3 rein sessions
@@ -196,8 +198,13 @@ test_case 'the database is left as it was, and is read while it is in use' '
 '
 
 test_case '--since keeps the sessions that were active since that day' '
-	ids_are "atif-1 opencode-1" "$SAMPLES" --since 2026-03-05
-	exits 3 rein sessions "$SAMPLES" --since 2026-03-07
+	cp "$SAMPLES"/* .
+	touch -d 2026-03-01 ./*
+	ids_are "atif-1 opencode-1" . --since 2026-03-05
+	exits 3 rein sessions . --since 2026-03-07
+	# This one holds no times, so that of its file counts.
+	touch -d 2026-03-08 codex-stream.jsonl
+	ids_are codex-1 . --since 2026-03-07
 	exits 2 rein sessions "$SAMPLES" --since 2026-02-30
 '
 

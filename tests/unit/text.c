@@ -53,6 +53,7 @@ TEST(plain_text_is_what_a_terminal_would_show)
 		{ "gone\r\x1b[K\nnext", "\nnext" },
 		{ "\x1b]8;;http://x\x1b\\link\x1b]8;;\a", "link" },
 		{ "a\a\b\x7Fz\x1b", "az" },
+		{ "\xC2\x9B£\xE2\x80\xAE€\xE2\x80\xAC", "£€" },
 	};
 	for (size_t i = 0; i < COUNT_OF(samples); i++)
 		assert_str(text_plain(arena, str_of(samples[i][0])), samples[i][1]);
