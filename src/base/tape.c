@@ -4,6 +4,7 @@
 
 #define MAX_DEPTH 200
 #define MAX_CELLS ((size_t)4 << 20)
+#define MAX_NUMBER 1e18
 #define MAX_DIGITS 18
 #define REPLACEMENT 0xFFFD
 
@@ -155,8 +156,15 @@ int64_t cell_int(const struct cell *cell)
 	struct str digits = cell_json(cell);
 	bool negative = str_skip(&digits, "-");
 	int64_t number = 0;
-	for (size_t i = 0; i < digits.len && i < MAX_DIGITS && is_digit(digits.ptr[i]); i++)
-		number = number * 10 + (digits.ptr[i] - '0');
+	size_t count = 0;
+	for (; count < digits.len && count < MAX_DIGITS && is_digit(digits.ptr[count]); count++)
+		number = number * 10 + (digits.ptr[count] - '0');
+	if (count && count < digits.len) {
+		char text[64] = { 0 };
+		memcpy(text, digits.ptr, str_take(digits, sizeof text - 1).len);
+		double real = strtod(text, NULL);
+		number = real < MAX_NUMBER ? (int64_t)real : (int64_t)MAX_NUMBER;
+	}
 	return negative ? -number : number;
 }
 

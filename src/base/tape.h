@@ -82,7 +82,7 @@ static inline struct str cell_name(const struct cell *object, const char *key)
 	return cell_raw(cell_get(object, key));
 }
 
-/* The whole part of a number, at most 18 digits long. */
+/* The whole part of a number, up to 10^18. */
 int64_t cell_int(const struct cell *cell);
 
 /* Decodes a string; half a surrogate pair becomes U+FFFD. A NUL follows the result of cell_text. */

@@ -11,11 +11,12 @@ static struct str decoded(const char *literal)
 
 TEST(members_are_found_past_nested_ones)
 {
-	const struct cell *root =
-		tape_parse(arena, str_of(" {\"a\": {\"b\": [1, {\"c\": 2}]}, \"b\": \"\\\\\", \"c\": -12.5e3, \"d\": null} "));
+	const struct cell *root = tape_parse(
+		arena,
+		str_of(" {\"a\": {\"b\": [1, {\"c\": 2}]}, \"b\": \"\\\\\", \"c\": -12.5e3, \"d\": null} "));
 	assert_str(cell_json(cell_get(root, "a")), "{\"b\": [1, {\"c\": 2}]}");
 	assert_str(cell_text(arena, cell_get(root, "b")), "\\");
-	assert_int_equal(cell_int(cell_get(root, "c")), -12);
+	assert_int_equal(cell_int(cell_get(root, "c")), -12500);
 	assert_null(cell_get(root, "d"));
 	assert_null(cell_get(cell_get(root, "b"), "a"));
 }
@@ -29,8 +30,8 @@ TEST(escapes_become_valid_utf8)
 
 TEST(what_is_not_json_is_refused)
 {
-	for (const char *const *text = WORDS("", "1", "{\"a\"}", "{\"a\":}", "{a:1}", "[1,]", "[1 2]", "[nul]", "[x1]",
-					     "[1]]", "{}{}", "[\"a\\\"]", "[1}");
+	for (const char *const *text = WORDS("", "1", "{\"a\"}", "{\"a\":}", "{a:1}", "[1,]", "[1 2]",
+					     "[nul]", "[x1]", "[1]]", "{}{}", "[\"a\\\"]", "[1}");
 	     *text; text++)
 		assert_null(tape_parse(arena, str_of(*text)));
 }
@@ -75,10 +76,12 @@ TEST(times_are_read_as_the_c_library_writes_them)
 	}
 	assert_true(clock_parse(str_of("1970-01-01T00:00:01.2345678-01:30"), &parsed));
 	assert_int_equal(parsed, 90 * 60000 + 1234);
-	for (const char *const *text = WORDS("", "2100-02-29", "2026-13-01", "2026-01-01T24:00", "2026-01-01x"); *text; text++)
+	for (const char *const *text =
+		     WORDS("", "2100-02-29", "2026-13-01", "2026-01-01T24:00", "2026-01-01x");
+	     *text; text++)
 		assert_false(clock_parse(str_of(*text), &parsed));
 }
 
-RUN_TESTS(CASE(members_are_found_past_nested_ones), CASE(escapes_become_valid_utf8), CASE(what_is_not_json_is_refused),
-	  CASE(every_start_of_a_text_gives_only_whole_values), CASE(strings_come_back_as_json_c_wrote_them),
-	  CASE(times_are_read_as_the_c_library_writes_them))
+RUN_TESTS(CASE(members_are_found_past_nested_ones), CASE(escapes_become_valid_utf8),
+	  CASE(what_is_not_json_is_refused), CASE(every_start_of_a_text_gives_only_whole_values),
+	  CASE(strings_come_back_as_json_c_wrote_them), CASE(times_are_read_as_the_c_library_writes_them))
