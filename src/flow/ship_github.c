@@ -70,6 +70,7 @@ static struct outcome open_draft(const struct shipment *shipment, const char *ur
 	if (!url && !gh_run(arena, flow->repo->root, args.items, report_pull_request(flow), &out, &err))
 		return gh_failed(flow, &err);
 	run->pull_request = url ? url : text_line(arena, text_tail(out, 1, 1000), 1000);
+	run->stall = NULL; /* whatever kept it from coming this far */
 	progress_say(&flow->asker.progress, url ? "Found %s." : "Opened %s as a draft.", run->pull_request);
 	return flow_save(flow, "ship-pull-request", APPROVE, run->pull_request);
 }
