@@ -1,4 +1,4 @@
-/* A draft of the technical documentation of the EU AI Act's Annex IV, in Markdown. See docs/dossier.md. */
+/* A draft of the technical documentation of the EU AI Act's Annex IV, in Markdown. See docs/measures.md. */
 #ifndef REIN_INSIGHT_DOSSIER_H
 #define REIN_INSIGHT_DOSSIER_H
 
