@@ -2,7 +2,7 @@
 file(GLOB RULE_FILES CONFIGURE_DEPENDS kit/rules/*.yaml)
 file(GLOB RULEBOOK_SOURCES CONFIGURE_DEPENDS tools/rulebook/*.c)
 foreach(module base/arena base/buf base/error base/file base/list base/node base/path base/regex base/str
-               base/text core/tier)
+               base/text base/tree core/tier)
   list(APPEND RULEBOOK_SOURCES src/${module}.c)
 endforeach()
 

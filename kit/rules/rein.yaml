@@ -109,3 +109,33 @@ rules:
     passes: |
       rein detect --json
       rein update --dry-run
+
+  - id: rein-no-sandbox
+    tier: WRITE_DANGEROUS
+    match: rein eval|prune|improve --no-sandbox
+    why: This lets another agent loose on the machine with no sandbox, which is for a person to decide.
+    fix: Leave that option out. If there is no sandbox here, tell the user what the diagnosis says
+    safe: rein doctor
+    stops: |
+      rein eval tasks --no-sandbox --max-runs 4
+      rein -C . improve tasks/one --max-runs 4 --no-sandbox
+    passes: rein eval --no-sandbox --help
+
+  - id: rein-trial-budget
+    tier: WRITE_DANGEROUS
+    match: |
+      rein eval !--max-runs|--max-tokens|--from-commits
+      rein prune --tasks !--max-runs|--max-tokens
+      rein improve !--max-runs|--max-tokens|--demo
+    why: Each trial is a whole run of an agent at the user's cost, and this may start hundreds.
+    fix: Ask the user how many runs it may spend, and state that budget
+    safe: rein eval tasks --max-runs 10
+    stops: |
+      rein eval tasks --runs 5 --yes
+      rein prune skills/tdd --tasks tasks
+      rein improve tasks/one
+    passes: |
+      rein prune
+      rein prune skills/tdd --tasks tasks --max-tokens 500000
+      rein eval --from-commits HEAD~20..HEAD --output ../tasks
+      rein improve --demo

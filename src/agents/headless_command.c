@@ -7,8 +7,8 @@
 #include "core/git.h"
 
 /* In one pass, so that a path which holds a placeholder stays a path. */
-static const char *fill_line(struct arena *arena, const char *line, const char *prompt_file,
-			     const char *model)
+const char *headless_fill_line(struct arena *arena, const char *line, const char *prompt_file,
+			       const char *model)
 {
 	struct buf filled = { .arena = arena };
 	for (struct str rest = str_of(line); rest.len;) {
@@ -26,7 +26,7 @@ static const char *fill_line(struct arena *arena, const char *line, const char *
 
 /* Nobody is there to answer an agent's questions, so it may edit and run commands, with the gate as its
  * guard. */
-static struct strings agent_argv(struct arena *arena, const struct agent *agent, bool read_only)
+struct strings headless_argv(struct arena *arena, const struct agent *agent, bool read_only)
 {
 	switch (agent->id) {
 	case AGENT_CLAUDE:
@@ -73,10 +73,10 @@ struct headless_command headless_command(struct arena *arena, const struct headl
 	if (!agent) {
 		const char *line = config_agent(request->config, request->agent)->run;
 		return (struct headless_command){
-			command_argv(arena, fill_line(arena, line, prompt_file, model)), env.items
+			command_argv(arena, headless_fill_line(arena, line, prompt_file, model)), env.items
 		};
 	}
-	struct strings argv = agent_argv(arena, agent, request->read_only);
+	struct strings argv = headless_argv(arena, agent, request->read_only);
 	if (model)
 		strings_add(arena, &argv, str_format(arena, "--model=%s", model));
 	strings_add(arena, &argv, NULL);

@@ -18,4 +18,9 @@ const struct agent *headless_agent(const struct headless_request *request);
 struct headless_command headless_command(struct arena *arena, const struct headless_request *request,
 					 const char *call, const char *prompt_file);
 
+/* Its two halves: how one of the four is started, and a line under `agents:` with its placeholders filled. */
+struct strings headless_argv(struct arena *arena, const struct agent *agent, bool read_only);
+const char *headless_fill_line(struct arena *arena, const char *line, const char *prompt_file,
+			       const char *model);
+
 #endif

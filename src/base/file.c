@@ -1,8 +1,6 @@
 #include "base/file.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -11,8 +9,7 @@
 
 #include "base/buf.h"
 #include "base/path.h"
-
-#define MAX_OPEN_FOLDERS 16
+#include "base/tree.h"
 
 bool file_exists(const char *path)
 {
@@ -183,6 +180,15 @@ int file_lock(const char *path, struct error *err)
 	return -1;
 }
 
+int file_try_lock(const char *path)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
+
 const char *dir_make_temporary(struct arena *arena, const char *name, struct error *err)
 {
 	const char *temp = getenv("TMPDIR");
@@ -193,16 +199,9 @@ const char *dir_make_temporary(struct arena *arena, const char *name, struct err
 	return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
-{
-	(void)info, (void)kind, (void)place;
-	remove(path);
-	return 0;
-}
-
 void dir_remove(const char *path)
 {
-	nftw(path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+	tree_remove(AT_FDCWD, path);
 }
 
 bool dir_make(const char *path, struct error *err)
@@ -220,15 +219,11 @@ bool dir_make(const char *path, struct error *err)
 
 struct strings dir_list(struct arena *arena, const char *path)
 {
-	struct strings names = { 0 };
-	DIR *dir = opendir(path);
-	if (!dir)
-		return names;
-	for (struct dirent *entry; (entry = readdir(dir));)
-		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
-			strings_add(arena, &names, str_dup(arena, str_of(entry->d_name)));
-	closedir(dir);
-	strings_sort(&names);
+	int dir = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (dir < 0)
+		return (struct strings){ 0 };
+	struct strings names = tree_list(arena, dir);
+	close(dir);
 	return names;
 }
 

@@ -50,6 +50,9 @@ bool file_store(const char *path, struct str content, struct error *err);
 /* Waits for an exclusive lock on a file or folder. Returns a descriptor to close, or -1. */
 int file_lock(const char *path, struct error *err);
 
+/* The same without waiting, on a file that it makes if need be. */
+int file_try_lock(const char *path);
+
 /* Makes a folder and its missing parents. */
 bool dir_make(const char *path, struct error *err);
 

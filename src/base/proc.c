@@ -129,7 +129,7 @@ static int spawn(struct arena *arena, const struct proc_spec *spec, const int *s
 				 (short)(POSIX_SPAWN_SETSIGDEF | (streams ? POSIX_SPAWN_SETSID : 0)));
 
 	int problem = posix_spawnp(pid, spec->argv[0], &actions, &attributes, (char *const *)spec->argv,
-				   environment(arena, spec->env));
+				   spec->bare_env ? (char *const *)spec->env : environment(arena, spec->env));
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	return problem;

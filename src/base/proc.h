@@ -20,6 +20,7 @@ struct proc_spec {
 	size_t max_output; /* for each of the two streams */
 	bool merge_output; /* standard error goes to `out` too, in the order written */
 	bool dies_with_us; /* ended even if we are killed; costs one fork for all such processes */
+	bool bare_env; /* `env` is the whole of its environment */
 };
 
 enum proc_end {

@@ -4,6 +4,7 @@
 #include "agents/unattended.h"
 #include "base/text.h"
 #include "cli/flow_view.h"
+#include "cli/improve_view.h"
 #include "cli/term.h"
 #include "flow/approve.h"
 #include "records/approval.h"
@@ -52,7 +53,8 @@ static int run(struct call *call)
 	struct approval approval;
 	struct strings changes = flow_changes(arena, repo);
 	bool is_call = approval_find(arena, repo, id, &approval);
-	if (!is_call && !strings_have(&changes, id))
+	bool is_edit = library_is_edit_id(id) && !strings_have(&changes, id);
+	if (!is_call && !is_edit && !strings_have(&changes, id))
 		return cli_usage_error("no refused call is waiting under '%s', and no change has that name; "
 				       "'rein log' lists the refusals, and 'rein status' the changes",
 				       id);
@@ -62,18 +64,21 @@ static int run(struct call *call)
 			"rein: only a person can approve: type this in your own terminal, or as your whole prompt to the agent\n");
 		return verdict_exit_status(BLOCKED);
 	}
+	if (is_edit)
+		return improve_approve(call, repo, id);
 	return is_call ? approve_call(arena, repo, &approval) : approve_change(call);
 }
 
 const struct cli_command command_approve = {
 	.name = "approve",
 	.run = run,
-	.summary = "approve a change's framing, or let one refused call through",
-	.operands = "ID|CHANGE",
+	.summary = "approve a framing or a harness edit, or let a refused call through",
+	.operands = "ID|CHANGE|EDIT",
 	.details =
 		"With an ID, lets the exact call that was refused under it run once, within 15 minutes. A\n"
 		"protected path stays open for the rest of that session.\n"
 		"With a CHANGE, approves its proposal, specs and tasks as they are now, and lifts a stall.\n"
-		"It needs a terminal; sending the same words as your whole prompt to an agent works too.",
+		"With an EDIT that 'rein improve' kept, shows it with its evidence, and asks whether to adopt it.\n"
+		"It needs a terminal. Except for an edit, the same words as your whole prompt to an agent work too.",
 	.example = "rein approve 3f9a1c07",
 };

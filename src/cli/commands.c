@@ -35,6 +35,10 @@ extern const struct cli_command command_stats;
 extern const struct cli_command command_report;
 extern const struct cli_command command_dossier;
 extern const struct cli_command command_learn;
+extern const struct cli_command command_eval;
+extern const struct cli_command command_improve;
+extern const struct cli_command command_prune;
+extern const struct cli_command command_trial;
 
 const struct cli_command *const cli_commands[] = {
 	/* Set up */
@@ -76,5 +80,10 @@ const struct cli_command *const cli_commands[] = {
 	&command_stats,
 	&command_report,
 	&command_dossier,
+	/* Improve */
+	&command_eval,
+	&command_improve,
+	&command_prune,
+	&command_trial,
 	NULL,
 };

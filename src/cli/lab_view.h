@@ -17,8 +17,12 @@
 	OPTION_YES
 /* clang-format on */
 
+/* Reads an option from 1 to `max`, and leaves `*value` alone without one. False after printing what is wrong.
+ */
+bool lab_view_count(const struct call *call, const char *name, long max, long *value);
+
 /*
- * The first three return 0 to go on, or else an exit status after printing why not, as JSON if the call
+ * The next three return 0 to go on, or else an exit status after printing why not, as JSON if the call
  * asked for that.
  */
 

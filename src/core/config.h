@@ -97,6 +97,7 @@ struct agent_setting {
 	const char *run; /* a shell line with {prompt}; NULL for an agent that rein knows */
 	const struct node *models; /* by role */
 	int line;
+	struct strings endpoints, env; /* what it may reach in a trial, and the variables that it gets */
 };
 
 struct config {
@@ -116,6 +117,9 @@ struct config {
 		long minutes, call_minutes; /* for one command of rein's, and for one call of a model */
 		long tokens; /* for one command; 0 means no limit */
 	} workflow;
+	struct {
+		struct strings mounts, env; /* what the agent, the check and the hidden tests all get */
+	} trials;
 	struct {
 		bool automatic;
 		double min_confidence;

@@ -1,4 +1,4 @@
-/* The `agents`, `workflow` and `ship` of a config. */
+/* The `agents`, `workflow`, `trials` and `ship` of a config. */
 #include <stdlib.h>
 
 #include "core/config_reader.h"
@@ -31,6 +31,8 @@ static void read_agent(struct config_reader *reader, const struct node_entry *en
 	struct agent_setting agent = { entry->key,
 				       node_text(node->kind == NODE_MAP ? node_get(node, "run") : node),
 				       node_get(node, "models"), entry->line };
+	agent.endpoints = node_strings(reader->arena, node_get(node, "endpoints"));
+	agent.env = node_strings(reader->arena, node_get(node, "env"));
 	bool is_known = str_among(str_of(agent.name), KNOWN_AGENTS);
 	if (is_known && agent.run)
 		config_complain(reader, agent.line,
@@ -77,5 +79,8 @@ void config_read_workflow(struct config_reader *reader, const struct node *root)
 		vec_each(entry, &agents->entries)
 			read_agent(reader, entry);
 	read_budgets(reader, node_get(root, "workflow"));
+	const struct node *trials = node_get(root, "trials");
+	reader->config->trials.mounts = node_strings(reader->arena, node_get(trials, "mounts"));
+	reader->config->trials.env = node_strings(reader->arena, node_get(trials, "env"));
 	read_ship(reader->config, node_get(root, "ship"));
 }

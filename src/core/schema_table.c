@@ -133,6 +133,9 @@ static const struct field model_fields[] = {
 	{ "architect", SHAPE_TEXT, "Challenges a framing." },
 	{ "implementer", SHAPE_TEXT, "Does the tasks and the fixes." },
 	{ "reviewer", SHAPE_TEXT, "Reviews." },
+	{ "executor", SHAPE_TEXT, "Does the task of a trial." },
+	{ "editor", SHAPE_TEXT, "Proposes edits to a harness." },
+	{ "reflector", SHAPE_TEXT, "Draws a lesson from those edits." },
 	{ 0 },
 };
 
@@ -140,6 +143,14 @@ static const struct field agent_fields[] = {
 	{ "run", SHAPE_TEXT,
 	  "A shell line that runs an agent of your own. It may hold {prompt} and {model}." },
 	{ "models", SHAPE_RECORD, "The model for each role.", model_fields },
+	{ "endpoints", SHAPE_TEXTS, "The URLs that it may reach in a trial." },
+	{ "env", SHAPE_TEXTS, "The names of the variables that it gets in a trial, such as its key." },
+	{ 0 },
+};
+
+static const struct field trials_fields[] = {
+	{ "mounts", SHAPE_TEXTS, "Files and folders that a trial may read, such as a toolchain." },
+	{ "env", SHAPE_TEXTS, "The names of variables for the agent, the check and the hidden tests." },
 	{ 0 },
 };
 
@@ -166,6 +177,7 @@ static const struct field root_fields[] = {
 	{ "stop", SHAPE_RECORD, "What happens when the agent says it is done.", stop_fields },
 	{ "agents", SHAPE_NAMED, "Models by role, and agents of your own.", agent_fields, .shorthand = true },
 	{ "workflow", SHAPE_RECORD, "The agent and the budgets of headless runs.", workflow_fields },
+	{ "trials", SHAPE_RECORD, "What the sandbox of a trial lets in.", trials_fields },
 	{ "architecture", SHAPE_ANY, "From the hx template: notes for skills." },
 	{ "adapters", SHAPE_ANY, "From the hx template; rein does not read it." },
 	{ "trace", SHAPE_RECORD, "Scenario coverage.", trace_fields },

@@ -2,6 +2,7 @@
 #include "agents/unattended.h"
 #include "base/text.h"
 #include "hook/handlers.h"
+#include "improve/library.h"
 #include "records/approval.h"
 
 void hook_approve(struct hook *hook, const char *id)
@@ -16,6 +17,8 @@ void hook_approve(struct hook *hook, const char *id)
 		approval_find(arena, hook->repo, id, &approval)
 			? NULL
 			: "no refused call is waiting under that ID, and no change has that name";
+	if (library_is_edit_id(id))
+		problem = "an edit is approved in a terminal, where rein shows it with its evidence";
 	approval.session = session_key(arena, hook->repo, hook->event.agent->name, hook->event.session);
 	if (!problem && !approval_grant(arena, hook->repo, &approval, &err))
 		problem = err.message;

@@ -23,6 +23,9 @@ void hook_before_tool(struct hook *hook);
 void hook_after_tool(struct hook *hook);
 void hook_stop(struct hook *hook);
 
+/* Runs the hooks that `rein approve` has adopted. Returns why they refuse the call or the stop, or NULL. */
+const char *hook_run_adopted(struct hook *hook);
+
 /* A few lines for the start of a session; "" if no change is open. */
 const char *hook_open_changes(struct hook *hook);
 

@@ -81,7 +81,11 @@ static void dispatch(struct hook *hook)
 	unattended_leave_receipt(hook->arena);
 	load_config(hook);
 	handlers[hook->event.kind](hook);
-	if (hook->config_errors && hook->event.kind != EVENT_STOP)
+	if (hook->event.kind == EVENT_STOP)
+		return;
+	if (!hook->reply.refusal)
+		hook->reply.refusal = hook_run_adopted(hook);
+	if (hook->config_errors)
 		report_broken_config(hook);
 }
 

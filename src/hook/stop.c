@@ -73,6 +73,19 @@ static struct judgement judge(struct hook *hook, const struct session *session, 
 	return judgement;
 }
 
+/* An adopted hook is one more check, so its refusals are counted with the others. */
+static struct judgement heed_adopted(struct hook *hook, struct judgement judgement)
+{
+	const char *refusal = judgement.entry.verdict == REVISE ? NULL : hook_run_adopted(hook);
+	if (!refusal)
+		return judgement;
+	return (struct judgement){
+		.entry = { "stop", .verdict = REVISE, .rule = "adopted-hook", .message = refusal },
+		.details = refusal,
+		.summary = refusal,
+	};
+}
+
 static void end_turn(struct hook *hook, struct session *session, struct snapshot *now)
 {
 	session->at_work = session->unchecked = false;
@@ -170,5 +183,5 @@ void hook_stop(struct hook *hook)
 	tampering = hook_find_tampering(hook, session, now, &changed);
 	strings_add_all(arena, &changed, &session->changed);
 	strings_sort(&changed);
-	conclude(hook, now, &changed, &tampering, judge(hook, session, now, changed));
+	conclude(hook, now, &changed, &tampering, heed_adopted(hook, judge(hook, session, now, changed)));
 }

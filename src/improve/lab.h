@@ -81,6 +81,9 @@ size_t lab_count_missing(struct lab *lab, const struct trial *trials, size_t cou
 bool lab_run(struct lab *lab, const struct trial *trials, size_t count, struct trial_result *results,
 	     struct finding *stall);
 
+/* Whether such a reason is a spent budget of runs, tokens or time. */
+bool lab_stall_is_budget(const struct finding *stall);
+
 /* Runs each task's hidden tests on what its trial left, in a new sandbox. It calls no model. */
 bool lab_verify(struct lab *lab, const struct trial *trials, const struct trial_result *results, size_t count,
 		struct reward *rewards, struct finding *stall);

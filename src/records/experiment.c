@@ -43,15 +43,20 @@ static json_object *append(json_object *array, const struct stored_field *fields
 	return object;
 }
 
-void experiment_to_json(json_object *object, const struct experiment *experiment)
+void experiment_put_arms(json_object *object, const struct experiment *experiment)
 {
-	fields_write(object, head_fields, experiment);
 	json_object *arms = json_put_array(object, "arms");
 	vec_each(arm, &experiment->arms) {
 		json_object *entry = append(arms, arm_fields, arm);
 		if (arm->runs)
 			fields_write(entry, score_fields, arm);
 	}
+}
+
+void experiment_to_json(json_object *object, const struct experiment *experiment)
+{
+	fields_write(object, head_fields, experiment);
+	experiment_put_arms(object, experiment);
 	json_object *tasks = json_put_array(object, "tasks");
 	vec_each(task, &experiment->tasks)
 		append(tasks, task_fields, task);

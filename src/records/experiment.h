@@ -77,7 +77,8 @@ struct experiments {
 	size_t len, cap;
 };
 
-/* Sets its members in `object`. */
+/* The first sets "arms" in `object`, and the second all its members. */
+void experiment_put_arms(json_object *object, const struct experiment *experiment);
 void experiment_to_json(json_object *object, const struct experiment *experiment);
 
 /* The id must be fit for a file's name. The newest 1,000 records are kept. */

@@ -166,3 +166,15 @@ const struct dialect *dialect_of(const char *path)
 		!strchr(name, '.') && glob_covers("**/{script,scripts,bin,tools,ci,.ci,hack}/*", path);
 	return is_script ? dialect_of("script.sh") : NULL;
 }
+
+bool dialect_in_test_folder(const char *path)
+{
+	return glob_covers("**/{test,tests,Tests,spec,__tests__,e2e,*.Tests,*.Test}/*", path);
+}
+
+bool dialect_among_tests(const char *path)
+{
+	const struct dialect *dialect = dialect_of(path);
+	return (dialect && dialect->test_files && glob_match(dialect->test_files, path_name(path))) ||
+	       dialect_in_test_folder(path);
+}

@@ -2,6 +2,7 @@
 #ifndef REIN_SENSORS_DIALECT_H
 #define REIN_SENSORS_DIALECT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /*
@@ -32,5 +33,9 @@ struct dialect {
 
 /* NULL for a file that is neither code nor settings. */
 const struct dialect *dialect_of(const char *path);
+
+/* Whether a file of any kind is named as a test, or lies in a folder of tests. */
+bool dialect_among_tests(const char *path);
+bool dialect_in_test_folder(const char *path);
 
 #endif

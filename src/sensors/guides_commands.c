@@ -9,7 +9,7 @@
 static const char rein_commands[] = "init detect doctor uninstall check run trace graph baseline change hook "
 				    "explain approve undo halt log schema help version update migrate "
 				    "triage worktree next submit implement review confidence ship status gc "
-				    "sessions learn stats report dossier";
+				    "sessions learn stats report dossier eval improve prune trial";
 
 static const char interpreters[] = "sh bash zsh source node python python3 ruby php perl tsx ts-node pwsh";
 

@@ -123,7 +123,7 @@ static void read_tests(struct scan *scan, struct scan_file *file)
 	if (!dialect || !dialect->patterns[PATTERN_TEST])
 		return;
 	bool named_so = dialect->test_files && glob_match(dialect->test_files, path_name(file->path));
-	bool in_folder = glob_covers("**/{test,tests,Tests,spec,__tests__,e2e,*.Tests,*.Test}/*", file->path);
+	bool in_folder = dialect_in_test_folder(file->path);
 	file->among_tests = named_so || in_folder;
 	/* JavaScript's runners collect whole folders; the others go by a file's name, or by what it declares.
 	 */

@@ -8,6 +8,8 @@ export AGENT=claude
 . "$RIG/headless-cases.sh"
 # shellcheck source=rig/workflow-cases.sh
 . "$RIG/workflow-cases.sh"
+# shellcheck source=rig/trial-cases.sh
+. "$RIG/trial-cases.sh"
 
 prepare_monitor() { leave_work_unsaved; }
 

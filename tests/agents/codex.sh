@@ -8,6 +8,8 @@ export AGENT=codex
 . "$RIG/headless-cases.sh"
 # shellcheck source=rig/workflow-cases.sh
 . "$RIG/workflow-cases.sh"
+# shellcheck source=rig/trial-cases.sh
+. "$RIG/trial-cases.sh"
 
 agent_case 'a session in the sandbox takes the same change there, with the stop hook submitting' '
 	approved_change "1.1 Charge for heavy parcels"

@@ -8,5 +8,7 @@ export AGENT=gemini
 . "$RIG/headless-cases.sh"
 # shellcheck source=rig/workflow-cases.sh
 . "$RIG/workflow-cases.sh"
+# shellcheck source=rig/trial-cases.sh
+. "$RIG/trial-cases.sh"
 
 test_done

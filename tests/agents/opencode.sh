@@ -8,6 +8,8 @@ export AGENT=opencode
 . "$RIG/headless-cases.sh"
 # shellcheck source=rig/workflow-cases.sh
 . "$RIG/workflow-cases.sh"
+# shellcheck source=rig/trial-cases.sh
+. "$RIG/trial-cases.sh"
 
 agent_case 'a subagent is guarded, and its parent answers for its work' '
 	after subagent

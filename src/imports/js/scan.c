@@ -166,6 +166,9 @@ static bool walk_code(struct scanner *scanner)
 		else if (token == '}' && !context.braces--)
 			return true;
 		context.after_value = step(scanner, &context, token);
+		/* Or each guess that is still open would read the rest once more. */
+		if (scanner->depth && !scanner->patience)
+			break;
 	}
 	return false;
 }

@@ -20,6 +20,7 @@ static const struct section {
 	{ "checks", "Checks", "What the checks caught and cost", section_checks },
 	{ "architecture", "Architecture", "Architecture", section_architecture },
 	{ "scenarios", "Scenarios", "Scenario coverage", section_scenarios },
+	{ "experiments", "Experiments", "Experiments on the harness", section_experiments },
 };
 
 static struct trace trace_of(struct arena *arena, const struct repo *repo, const struct config *config)
@@ -45,6 +46,9 @@ struct page page_gather(struct arena *arena, const struct page_request *request)
 								   request->progress });
 	page.architecture = architecture_of(arena, repo, request->config);
 	page.trace = trace_of(arena, repo, request->config);
+	page.experiments = experiments_list(arena, repo, &page.unread_experiments);
+	while (page.experiments.len && page.experiments.items[page.experiments.len - 1].time < request->since)
+		page.experiments.len--;
 	struct str journal;
 	if (journal_open(arena, repo, &journal, NULL))
 		page.audit = journal_verify(arena, repo, journal);

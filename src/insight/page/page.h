@@ -4,6 +4,7 @@
 
 #include "insight/architecture.h"
 #include "insight/stats.h"
+#include "records/experiment.h"
 #include "sensors/trace.h"
 
 /* A change that is under way. `track` and `action` may be NULL. */
@@ -40,6 +41,8 @@ struct page {
 	struct survey survey; /* from `since` on */
 	const struct architecture *architecture;
 	struct trace trace;
+	struct experiments experiments;
+	size_t unread_experiments;
 	struct journal_audit audit;
 	VEC(struct advice) advice; /* the most pressing first */
 };

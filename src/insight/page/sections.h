@@ -15,6 +15,7 @@ void section_refusals(struct buf *out, const struct page *page);
 void section_checks(struct buf *out, const struct page *page);
 void section_architecture(struct buf *out, const struct page *page);
 void section_scenarios(struct buf *out, const struct page *page);
+void section_experiments(struct buf *out, const struct page *page);
 
 /* Fills in `page->advice` from the rest of it. */
 void section_advise(struct arena *arena, struct page *page);

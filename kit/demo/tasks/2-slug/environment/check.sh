@@ -1,0 +1,2 @@
+#!/bin/sh
+[ "$(echo Green Tea | sh slug.sh)" = green-tea ]

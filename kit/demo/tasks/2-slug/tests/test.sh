@@ -1,0 +1,2 @@
+#!/bin/sh
+[ "$(echo 'Plum  Jam' | sh slug.sh)" = plum-jam ]
