@@ -80,12 +80,12 @@ exits() {
 
 # says TEXT [FILE] and never_says TEXT [FILE]: FILE is $OUT unless given.
 says() {
-	grep -qF -- "$1" "${2:-$OUT}" || fail "missing: $1"$'\n'"$(cat "${2:-$OUT}")"
+	grep -qF -- "$1" "${2:-$OUT}" || fail "$(cat "${2:-$OUT}")"$'\n'"missing: $1"
 }
 
 never_says() {
 	[ -f "${2:-$OUT}" ] || fail "no such file: ${2:-$OUT}"
-	if grep -qF -- "$1" "${2:-$OUT}"; then fail "unwanted: $1"$'\n'"$(cat "${2:-$OUT}")"; fi
+	if grep -qF -- "$1" "${2:-$OUT}"; then fail "$(cat "${2:-$OUT}")"$'\n'"unwanted: $1"; fi
 }
 
 # json_is FILTER EXPECTED [FILE]: compares the compact output of jq.
