@@ -91,6 +91,7 @@ The program SHALL greet each visitor.
 SPEC
 }
 
+# shellcheck disable=SC2120 # the arguments come from the cases
 approved() {
 	framed "$@"
 	exits 0 as_person rein approve "${1:-greet}"

@@ -5,6 +5,7 @@ SOLVES='echo 42 >answer'
 NEEDS_MAGIC='if grep -rqs magic AGENTS.md .agents; then echo 42 >answer; fi'
 
 # project [COMMAND-LINE...]: as `harnessed`, with that agent. Its tasks are in $TASKS.
+# shellcheck disable=SC2120 # the lines come from the cases
 project() {
 	TASKS=$SCRATCH/tasks
 	harnessed "${@:-lint: "true"}"

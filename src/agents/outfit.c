@@ -77,8 +77,9 @@ static struct str toml_text(struct arena *arena, struct str file, const char *ke
 	struct buf text = { .arena = arena };
 	struct str raw = match.groups[2];
 	for (size_t i = 0; i < raw.len; i++) {
-		i += raw.ptr[i] == '\\' && (raw.ptr[i + 1] == '\\' || raw.ptr[i + 1] == '"');
-		     buf_putc(&text, raw.ptr[i]);
+		if (raw.ptr[i] == '\\' && (raw.ptr[i + 1] == '\\' || raw.ptr[i + 1] == '"'))
+			i++;
+		buf_putc(&text, raw.ptr[i]);
 	}
 	return str_trim(buf_str(&text));
 }

@@ -53,7 +53,7 @@ agent_case 'a mistake that it repeats is found, learned, stopped and counted' '
 	resume guess "And once more."
 	news_at 1 "Use \`git\`, not \`gitt\`."
 	exits 0 env HOME="$RUN/home" rein stats --json
-	json_is ".lessons | map([.id, .before, .came_back, .stopped])" "[[\"no-gitt\",2,0,1]]"
+	json_is ".lessons | map([.id, .before, .came_back.value, .stopped])" "[[\"no-gitt\",2,0,1]]"
 '
 
 test_done

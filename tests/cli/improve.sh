@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # rein improve, and the approval of its edits, with scripted editors.
+# shellcheck disable=SC2034 # the cases use these variables
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../task-lib.sh

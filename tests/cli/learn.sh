@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # `rein learn`, and the learn step at the end of a change.
+# shellcheck disable=SC2034 # the cases use these variables
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../pattern-lib.sh

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # rein stats, on histories and journals whose answers are known.
+# shellcheck disable=SC2034 # the cases use these variables
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../hook-lib.sh

@@ -67,7 +67,7 @@ agent_case 'in a trial it gets every part of the harness, and reaches only its m
 	says "reached 8300"
 	never_says "reached 8301"
 	never_says "grep -qx 42"
-	news_at 3 "Of the hook."
+	news_at 2 "Of the hook."
 '
 
 agent_case 'an outage in a trial is a stall, and no score' '
