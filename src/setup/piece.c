@@ -109,7 +109,9 @@ static void put_file(struct pieces *pieces, struct record record, struct str con
 	} else if (!old) {
 		plan_leave(plan, path, "rein did not write it", "Rename it, and run 'rein init' again.");
 	} else if (!record.text) {
-		plan_note(plan, "%s was edited, so it stays; delete it to get rein's version.", path);
+		plan_note(plan,
+			  "%s was edited, so it stays; for rein's version, delete it and run 'rein init'.",
+			  path);
 	} else if (merge_edits(pieces, old, target.text, content, &merged)) {
 		write_merged(plan, &target, merged);
 		manifest_put(plan->arena, &pieces->manifest, &record);
