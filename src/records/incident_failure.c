@@ -29,15 +29,20 @@ static size_t common_ending(struct strings a, struct strings b)
 	return count;
 }
 
+/* `cat x.py` after `python x.py` is no second try, but `git log` after `gitt log` is. */
+static bool only_looks(const struct gist_command *later, const struct gist_command *guessed)
+{
+	return command_purpose(later) == PURPOSE_LOOK && command_purpose(guessed) != PURPOSE_LOOK &&
+	       !str_starts(str_of(guessed->program), later->program);
+}
+
 /* What `later` has in place of the guessed words, if it is the same command typed another way; else NULL. */
 static const char *replacement(struct arena *arena, const struct act *act, const struct gist_command *later)
 {
 	struct strings guessed = act->guessed->words, rest = words_after(guessed, act->guessed_words);
 	const char *wrong = guessed.items[act->guessed_words - 1];
 	bool is_option = wrong[0] == '-';
-	if (is_option
-		    ? !same(later->program, act->guessed->program)
-		    : command_purpose(later) == PURPOSE_LOOK && command_purpose(act->guessed) != PURPOSE_LOOK)
+	if (is_option ? !same(later->program, act->guessed->program) : only_looks(later, act->guessed))
 		return NULL;
 	size_t count = later->words.len - rest.len;
 	bool keeps_rest = common_ending(rest, later->words) == rest.len && rest.len < later->words.len;

@@ -24,6 +24,14 @@ test_case 'a script, subcommand or option that is not there is a guess too, even
 	says "points to \`bun\`"
 '
 
+test_case 'a misspelt command that only looks is mended by its right spelling, and not by any look' '
+	in_sessions 2 "fails \"gitt log\" \"bash: gitt: command not found\" 127; works \"git log\"
+		fails \"python x.py\" \"bash: python: command not found\" 127; works \"cat x.py\""
+	patterns
+	json_is "map([(.title | split(\"\`\")[1]), .remedy.kind]) | sort" "[[\"gitt\",\"rule\"],[\"python\",\"map\"]]"
+	says "points to \`git\`"
+'
+
 test_case 'no rule is proposed against what has worked elsewhere' '
 	in_sessions 2 "fails \"pytest -q\" \"bash: pytest: command not found\" 127; works \"uv run pytest -q\""
 	guesses_python
