@@ -125,6 +125,16 @@ static void add_wiring(struct renderer *renderer)
 	add(renderer, RENDER_WORKSPACE, wiring->file, str_of(json_pretty(arena, settings)));
 }
 
+/* OpenCode writes this file if its folder lacks it, and does not start if the folder is read-only. */
+static void add_opencode_ignore(struct renderer *renderer)
+{
+	bool has_folder = false;
+	vec_each(file, &renderer->files)
+		has_folder |= path_inside(RENDER_WORKSPACE "/.opencode", file->path) != NULL;
+	if (has_folder)
+		add(renderer, RENDER_WORKSPACE, ".opencode/.gitignore", str_of("node_modules\n"));
+}
+
 /* As an editor on another system may have saved it, a script would not start, nor a skill be offered. */
 static struct str tidy(struct arena *arena, const struct harness_file *file)
 {
@@ -154,6 +164,7 @@ struct rendering render(struct arena *arena, const struct harness *harness, cons
 	}
 	if (has_hooks && agent)
 		add_wiring(&renderer);
+	add_opencode_ignore(&renderer);
 
 	struct hasher hasher;
 	hasher_start(&hasher);

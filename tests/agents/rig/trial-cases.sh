@@ -61,7 +61,10 @@ agent_case 'in a trial it gets every part of the harness, and reaches only its m
 	jq -n --arg probe "$probe" "[{shell: \$probe}, {say: \"Done.\"}, {shell: \"echo 42 >answer\"}, {say: \"Done.\"}]" >"$RUN/script.json"
 	exits 0 rigged sh -c "socat TCP4-LISTEN:8301,fork /dev/null & until socat -u /dev/null TCP4:127.0.0.1:8301; do sleep 0.1; done
 		rein eval $TASKS --agent $AGENT --harness $RUN/harness"
-	for part in system skill subagent; do says "Of the $part." "$RUN/requests.jsonl"; done
+	for part in system subagent; do says "Of the $part." "$RUN/requests.jsonl"; done
+	# Codex lists a skill by its name and path alone.
+	if [ "$AGENT" = codex ]; then listed=muse/SKILL.md; else listed="Of the skill."; fi
+	says "$listed" "$RUN/requests.jsonl"
 	request 1
 	says "probed 42"
 	says "reached 8300"
