@@ -32,6 +32,18 @@ hiding() {
 	PATH=$SCRATCH/hiding:$PATH "${@:2}"
 }
 
+# on_both TITLE BODY: once on an overlay, if this bubblewrap has one, and once as if it had none.
+on_both() {
+	test_case "$1" "$2"
+	test_case "$1, on a copy" "without_overlay; $2"
+}
+
+without_overlay() {
+	put "$SCRATCH/old/bwrap" '#!/bin/sh' 'case "$*" in *--overlay*) exit 1 ;; esac' "exec $(command -v bwrap) \"\$@\""
+	chmod +x "$SCRATCH/old/bwrap"
+	PATH=$SCRATCH/old:$PATH
+}
+
 test_case 'a probe reaches the endpoint, and neither another server, the hidden tests, the home nor the project' '
 	port=$((20000 + $$ % 10000))
 	serve model 127.0.0.1 $port
@@ -79,7 +91,7 @@ test_case 'only named variables get in, and a key is not stored' '
 	not grep -rq abcdefgh12345 .git/rein
 '
 
-test_case 'the harness is rendered, read-only and no part of the diff' '
+on_both 'the harness is rendered, read-only and no part of the diff' '
 	project
 	harness=$SCRATCH/harness
 	for part in system guardrails memory tools; do put "$harness/$part.md" "Of $part."; done
@@ -97,7 +109,7 @@ test_case 'the harness is rendered, read-only and no part of the diff' '
 	equal "$(grep ^Of "$OUT" | xargs)" "Of system. Of guardrails. Of memory. Of tools."
 '
 
-test_case 'symlinks lead nowhere outside the sandbox, whoever made them' '
+on_both 'symlinks lead nowhere outside the sandbox, whoever made them' '
 	project
 	put "$SCRATCH/outside/secret" private
 	put AGENTS.md "The map."
@@ -115,7 +127,7 @@ test_case 'symlinks lead nowhere outside the sandbox, whoever made them' '
 	not grep -rq private .git/rein
 '
 
-test_case 'the hidden tests see every kind of change, and the patch holds them' '
+on_both 'the hidden tests see every kind of change, and the patch holds them' '
 	project
 	task a "rm gone; chmod +x name; mkdir -p \"a b\"; printf \"\\\\0\\\\1\" >\"a b/binary\"; rm -r folder; echo file >folder; $SOLVES" \
 		"test ! -e gone && test -x name && test -s \"a b/binary\" && test -f folder && test -f kept"

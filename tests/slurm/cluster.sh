@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Trials on real Slurm: a controller and two nodes, in namespaces whose only network is loopback.
+# shellcheck disable=SC2034 # the cases use these variables
 if [ $$ != 1 ]; then
 	[ "$(id -u)" = 0 ] || exec printf '%s\n' 'ok - a cluster of two nodes # SKIP it needs root' 1..1
 	exec unshare --net --uts --pid --fork --kill-child --mount-proc bash "$0"
