@@ -106,8 +106,8 @@ struct history history_load(struct arena *arena, const struct repo *repo)
 	struct history history = { .branch = name.ptr };
 	struct error err;
 	if (!git_run(arena, repo->root,
-		     WORDS("log", "-z", "--no-show-signature", "--no-notes", "--encoding=UTF-8",
-			   "--format=%H %at %ct %P%n%an <%ae>%n%B", "--tags", tip, "--"),
+		     WORDS("log", "-z", "--date-order", "--no-show-signature", "--no-notes",
+			   "--encoding=UTF-8", "--format=%H %at %ct %P%n%an <%ae>%n%B", "--tags", tip, "--"),
 		     &out, &err))
 		return (struct history){ str_dup(arena, str_of(err.message)) };
 	for (struct str record; str_next(&out, '\0', &record);)

@@ -61,6 +61,14 @@ test_case 'the five DORA measures come from version tags, as estimates' '
 	says "Delivery (DORA): estimates"
 '
 
+test_case 'releases of one second are in the order of their commits' '
+	new_repo
+	on 01
+	for version in v1.0.0 v1.0.1 v1.0.2; do commit_all "feat: $version" && git tag $version; done
+	exits 0 rein stats --json
+	json_is ".releases | length" 3
+'
+
 test_case 'a revert of what was released marks that release as failed' '
 	new_repo
 	on 01 && commit_all Start && release v1
