@@ -52,6 +52,7 @@ test_case 'a project with a history: every section has its data, in light, dark 
 		src/domain/price.js "Two items" "Change lead time" "kept, observed" "BLOCKED at G7"; do
 		says "$text"
 	done
+	never_says "and 0 tokens"
 	exits 0 rein report --json
 	json_is ".findings | length > 2" true
 '

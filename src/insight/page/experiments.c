@@ -91,9 +91,12 @@ static void add_experiment(struct buf *out, const struct experiment *experiment,
 		buf_puts(out, " <span class='tag bad'>not isolated</span>");
 	html_add(out, "</span> <span class='note'>%s · %s</span></summary><p>%s</p>", experiment->agent,
 		 date_minute(arena, experiment->time), experiment->summary);
-	html_add(out, "<p class='note'>%s; its last call paid for %s and %s.</p>",
+	html_add(out, "<p class='note'>%s; its last call paid for %s%s.</p>",
 		 html_count(arena, experiment->task_count, "task"),
-		 html_count(arena, experiment->runs, "run"), html_count(arena, experiment->tokens, "token"));
+		 html_count(arena, experiment->runs, "run"),
+		 experiment->tokens > 0
+			 ? str_format(arena, " and %s", html_count(arena, experiment->tokens, "token"))
+			 : "");
 	for (size_t i = 0; i < experiment->caveats.len && i < MAX_LINES; i++)
 		html_add(out, "<p class='note'>%s</p>", experiment->caveats.items[i]);
 	buf_puts(out, "<div>");
