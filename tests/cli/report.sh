@@ -13,6 +13,7 @@ inspected() {
 	CHROMIUM=${CHROMIUM:-$(command -v chromium)} exits 0 node "$SOURCE/tests/page/inspect.mjs" "$(rein report)" "$@"
 }
 
+# shellcheck disable=SC2031 # it runs inside a case, which has set HOME
 keep_transcripts() {
 	mkdir -p "$HOME/.claude/projects"
 	mv "$SCRATCH/transcripts" "$HOME/.claude/projects/${PWD//[^[:alnum:]]/-}"
