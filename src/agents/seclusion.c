@@ -208,7 +208,9 @@ static bool find_opencode(struct arena *arena, const struct strings *configured,
 			err, "OpenCode has no model for trials; name one as agents.opencode.models.default");
 	carry_over(own, settings, "model");
 	vec_each(model, &models) {
-		const char *name = str_dup(arena, str_take(str_of(*model), strcspn(*model, "/")));
+		struct str provider;
+		str_cut(str_of(*model), "/", &provider, NULL);
+		const char *name = str_dup(arena, provider);
 		carry_over(json_get(own, "provider"), providers, name);
 		add_provider(arena, seclusion, name, json_get(providers, name));
 	}

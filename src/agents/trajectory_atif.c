@@ -29,7 +29,8 @@ static void put_name(json_object *parent, const char *key, const char *name)
 static bool names_secret(struct arena *arena, const char *key)
 {
 	struct str probe = str_of(str_format(arena, "%s=value", key));
-	return !str_ends(secret_mask(arena, probe), "=value") || strcasecmp(key, "authorization") == 0;
+	return !str_ends(secret_mask(arena, probe), "=value") ||
+	       strcasecmp(probe.ptr, "authorization=value") == 0;
 }
 
 static void put_masked(struct arena *arena, json_object *parent, const char *key, json_object *value);

@@ -119,15 +119,15 @@ static bool gather_subagents(struct gathering *g, const struct outfit *outfit)
 	vec_each(file, &names) {
 		if (!same(path_extension(*file), outfit->extension) || same(*file, "README.md"))
 			continue;
-		const char *name =
-			str_dup(g->arena, str_take(str_of(*file), strlen(*file) - strlen(outfit->extension)));
-		const char *path = str_format(g->arena, "agents/%s.md", name);
+		struct str name = str_of(*file);
+		name.len -= str_of(outfit->extension).len;
+		const char *path = str_format(g->arena, "agents/%.*s.md", STR_ARG(name));
 		struct str text;
 		if (harness_find(g->harness, path))
 			continue;
 		if (!task_read_text(g->arena, path_join(g->arena, dir, *file), &text, g->err))
 			return false;
-		text = outfit_subagent_markdown(g->arena, outfit, name, text);
+		text = outfit_subagent_markdown(g->arena, outfit, str_dup(g->arena, name), text);
 		*g->harness = harness_with(g->arena, g->harness, path, &text);
 	}
 	return true;

@@ -103,7 +103,7 @@ static void judge_edit(struct arena *arena, const struct round *round, struct ed
 			vec_push(arena, &probes, *probe);
 	edit->rulings.len = GATES_BEFORE;
 	vec_push(arena, &edit->rulings, gate_probe(arena, &probes));
-	if (edit_ruling(edit)->verdict != APPROVE)
+	if (!probes.items || edit_ruling(edit)->verdict != APPROVE)
 		return;
 	sight(arena, edit, &round->bases, NULL);
 	sight(arena, edit, &round->probes, &round->bases);
@@ -190,13 +190,17 @@ static bool run_bases(struct attempt *attempt, struct round *round, struct strin
 			->edits = edits;
 	if (!run_passes(attempt, &batch))
 		return false;
-	vec_each(pass, &batch)
+	const char *why = "none was planned";
+	vec_each(pass, &batch) {
 		if ((*pass)->result.valid)
 			vec_push(arena, &round->bases, *pass);
+		else
+			why = (*pass)->result.why;
+	}
 	if (!round->bases.len)
 		*attempt->stall = (struct finding){
 			"improve-no-base",
-			.message = str_format(arena, "no base run finished: %s", batch.items[0]->result.why),
+			.message = str_format(arena, "no base run finished: %s", why),
 			.fix = "See that the agent works, and run the same command again; it repeats no finished run.",
 		};
 	return round->bases.len > 0;

@@ -48,9 +48,9 @@ void sandbox_sweep(void)
 			   *file = path_join(&arena, dir, SCRATCH_LOCK);
 		struct stat info;
 		/* A new one may be about to take its lock. */
-		if (!str_starts(str_of(*name), SCRATCH "-") || strlen(*name) != strlen(SCRATCH "-XXXXXX") ||
-		    !file_is_real_dir(dir) || lstat(file, &info) != 0 || info.st_uid != geteuid() ||
-		    info.st_mtime > time(NULL) - 60)
+		if (!str_starts(str_of(*name), SCRATCH "-") ||
+		    str_of(*name).len != strlen(SCRATCH "-XXXXXX") || !file_is_real_dir(dir) ||
+		    lstat(file, &info) != 0 || info.st_uid != geteuid() || info.st_mtime > time(NULL) - 60)
 			continue;
 		int lock = file_try_lock(file);
 		if (lock >= 0)

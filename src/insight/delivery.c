@@ -41,7 +41,8 @@ static int by_size(const void *a, const void *b)
 static double median_hours(struct spans *spans)
 {
 	qsort(spans->items, spans->len, sizeof *spans->items, by_size);
-	return (double)(spans->items[spans->len / 2] + spans->items[(spans->len - 1) / 2]) / 2 / HOUR_MS;
+	int64_t lower = spans->items[(spans->len - 1) / 2], upper = spans->items[spans->len / 2];
+	return (double)(lower + upper) / 2 / HOUR_MS;
 }
 
 /* git lists a commit after its children, so within one second the higher number is the older. */

@@ -29,11 +29,11 @@ struct features;
 
 struct feature {
 	const char *name;
-	enum feature_direction direction;
 	const char *argument; /* what its optional argument is, in a word; NULL if it takes none */
 	const char *meaning;
 	struct feature_value (*measure)(const struct features *features, const struct feature *feature,
 					const char *argument);
+	enum feature_direction direction;
 	enum incident_kind incident; /* for `measure` */
 };
 

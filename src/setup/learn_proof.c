@@ -36,7 +36,7 @@ static void prove(const struct trial *trial, const char *claim, const char *subj
 static struct decision judge(const struct trial *trial, const struct config *config, const char *command,
 			     const char *dir)
 {
-	bool is_tool = str_starts(str_of(command), "mcp_") && !strchr(command, ' ');
+	bool is_tool = str_starts(str_of(command), "mcp_") && !str_contains(str_of(command), " ");
 	struct tool_call call = { is_tool ? TOOL_OTHER : TOOL_SHELL, command, str_of(command) };
 	return gate_judge(trial->arena, &(struct gate_request){ trial->repo, config, &call, dir });
 }

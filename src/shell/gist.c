@@ -28,10 +28,10 @@ static const char *text_of(struct arena *arena, const struct word *word)
 static void add_simple(struct walk *walk, const struct statement *statement, struct gist_command command)
 {
 	struct arena *arena = walk->arena;
-	if (!statement->words.len)
-		return;
 	vec_each(word, &statement->words)
 		strings_add(arena, &command.words, text_of(arena, word));
+	if (!command.words.items)
+		return;
 	vec_each(redirect, &statement->redirects)
 		if ((redirect->kind == REDIRECT_WRITE || redirect->kind == REDIRECT_APPEND) &&
 		    !str_starts(redirect->target->source, "/dev/"))

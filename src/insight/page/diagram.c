@@ -117,7 +117,7 @@ static bool points_down(const struct diagram *diagram, size_t from, size_t to)
 /* From the bottom up, each part takes the lowest row that has room and is above all that it must be above. */
 static void fill_rows(struct diagram *diagram, size_t columns)
 {
-	size_t heights[MAX], filled[MAX] = { 0 };
+	size_t heights[MAX] = { 0 }, filled[MAX] = { 0 };
 	for (size_t place = diagram->count; place-- > 0;) {
 		size_t part = part_at(diagram, place), height = 0;
 		for (size_t other = 0; other < diagram->count; other++)

@@ -1,6 +1,7 @@
 #include "insight/page/html.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 #include "base/text.h"
 #include "core/secret.h"
@@ -50,7 +51,7 @@ static void add_formatted(struct buf *out, const char *format, va_list args)
 		else if (str_skip(&rest, "%%"))
 			buf_putc(out, '%');
 		else
-			assert(!"html_add knows the conversion");
+			abort(); /* the format is a literal of ours */
 	}
 	buf_add(out, rest);
 }
