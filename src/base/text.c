@@ -69,6 +69,11 @@ struct str text_valid(struct arena *arena, struct str bytes)
 	return bytes;
 }
 
+struct str text_with_lf(struct arena *arena, struct str text)
+{
+	return regex_replace(arena, regex_builtin(arena, "\\r\\n"), text, "\n");
+}
+
 /* The code of the one of WIDE_CONTROLS that starts this valid UTF-8, or 0. */
 static unsigned wide_control(const char *text)
 {

@@ -6,7 +6,6 @@
 #include "base/hash.h"
 #include "base/kit.h"
 #include "base/path.h"
-#include "base/regex.h"
 #include "base/text.h"
 #include "core/secret.h"
 #include "records/ask_text.h"
@@ -143,7 +142,7 @@ static void read_file(struct arena *arena, const struct trial_result *result, co
 		if (!statement)
 			edit->unreadable = str_format(arena, STATEMENT " is not valid JSON: %s", err.message);
 	} else {
-		text = regex_replace(arena, regex_builtin(arena, "\\r\\n"), str_without_bom(text), "\n");
+		text = text_with_lf(arena, str_without_bom(text));
 		if (edit_is_prose(inside) && !memchr(text.ptr, 0, text.len))
 			text = str_of(str_format(arena, "%.*s\n", STR_ARG(str_trim(text))));
 		edit->files = harness_with(arena, &edit->files, inside, &text);

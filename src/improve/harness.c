@@ -6,7 +6,7 @@
 #include "base/glob.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/regex.h"
+#include "base/text.h"
 
 #define MAX_FILE (16 * MB)
 #define MAX_FILES 2000
@@ -95,7 +95,7 @@ static bool add_file(struct arena *arena, const char *source, const char *path, 
 	if (str_among(str_of(path_extension(path)), ".md .json")) {
 		if (memchr(text.ptr, 0, text.len))
 			return error_fail(err, "%s is not UTF-8 text; save it as UTF-8", source);
-		text = regex_replace(arena, regex_builtin(arena, "\\r\\n"), str_without_bom(text), "\n");
+		text = text_with_lf(arena, str_without_bom(text));
 	}
 	put(arena, harness, path, text);
 	return true;

@@ -12,6 +12,7 @@
 #include "base/node.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "base/text.h"
 #include "improve/harness_hook.h"
 
 #define HOOK_SECONDS 3600 /* each hook has a limit of its own, which rein enforces */
@@ -141,8 +142,7 @@ static struct str tidy(struct arena *arena, const struct harness_file *file)
 	struct str text = str_without_bom(file->text);
 	if (!str_starts(text, "#!") && !str_ends(str_of(file->path), ".md"))
 		return file->text;
-	return str_contains(text, "\r\n") ? regex_replace(arena, regex_builtin(arena, "\\r\\n"), text, "\n")
-					  : text;
+	return text_with_lf(arena, text);
 }
 
 struct rendering render(struct arena *arena, const struct harness *harness, const struct agent *agent)

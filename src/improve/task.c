@@ -8,7 +8,6 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/regex.h"
 #include "base/text.h"
 #include "improve/task_settings.h"
 
@@ -22,7 +21,7 @@ bool task_read_text(struct arena *arena, const char *path, struct str *text, str
 		return false;
 	if (memchr(text->ptr, 0, text->len) || !str_equal(text_valid(arena, *text), *text))
 		return error_fail(err, "%s is not UTF-8 text; save it as UTF-8", path);
-	*text = regex_replace(arena, regex_builtin(arena, "\\r\\n"), str_without_bom(*text), "\n");
+	*text = text_with_lf(arena, str_without_bom(*text));
 	return true;
 }
 

@@ -39,7 +39,7 @@ static bool prepare(struct arena *arena, const char *tests, const char *to, bool
 	if (!dir_make(to, err) || !tree_copy(path_resolve(arena, tests), to, NULL, err) ||
 	    !file_read(arena, path_join(arena, tests, SCRIPT), MAX_SOURCE, &text, err))
 		return false;
-	text = regex_replace(arena, regex_builtin(arena, "\\r\\n"), str_without_bom(text), "\n");
+	text = text_with_lf(arena, str_without_bom(text));
 	if (!file_store(path_join(arena, to, SCRIPT), text, err))
 		return false;
 	struct regex *promise =

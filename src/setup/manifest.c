@@ -1,7 +1,7 @@
 #include "setup/manifest.h"
 
 #include "base/hash.h"
-#include "base/regex.h"
+#include "base/text.h"
 
 #define MANIFEST_VERSION 1
 
@@ -127,7 +127,7 @@ void manifest_drop(struct manifest *manifest, const char *path)
 
 const char *manifest_hash(struct arena *arena, struct str text)
 {
-	return hash_of(arena, regex_replace(arena, regex_builtin(arena, "\\r\\n"), text, "\n"));
+	return hash_of(arena, text_with_lf(arena, text));
 }
 
 bool manifest_is_unedited(struct arena *arena, const struct record *record, struct str text)
