@@ -8,8 +8,6 @@
 #include "cli/term.h"
 
 #define DEFAULT_MARGIN 0.1
-#define DEFAULT_PAIRS 200
-#define MAX_PAIRS 10000
 #define MAX_SHOWN 5 /* findings for one component */
 
 static const char *shown(struct arena *arena, const struct prunable *component)
@@ -167,10 +165,7 @@ static bool read_limits(const struct call *call, struct prune_plan *plan)
 			margin);
 		return false;
 	}
-	long pairs = DEFAULT_PAIRS;
-	bool read = lab_view_count(call, "max-pairs", MAX_PAIRS, &pairs);
-	plan->max_pairs = (size_t)pairs;
-	return read;
+	return experiment_view_pairs(call, &plan->max_pairs);
 }
 
 /* That of a whole file takes in that of its sections. */

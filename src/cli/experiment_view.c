@@ -8,6 +8,9 @@
 #include "base/text.h"
 #include "core/journal.h"
 
+#define USUAL_PAIRS 200
+#define MAX_PAIRS 10000
+
 static const char *plain(struct arena *arena, const char *text)
 {
 	return text_line(arena, str_of(text), 1000);
@@ -95,6 +98,14 @@ bool experiment_view_extras(const struct call *call, const struct repo *repo, st
 		*extra = inside;
 	}
 	return true;
+}
+
+bool experiment_view_pairs(const struct call *call, size_t *max_pairs)
+{
+	long pairs = USUAL_PAIRS;
+	bool read = lab_view_count(call, "max-pairs", MAX_PAIRS, &pairs);
+	*max_pairs = (size_t)pairs;
+	return read;
 }
 
 void experiment_view_keep(const struct lab *lab, struct experiment *experiment, enum verdict verdict)

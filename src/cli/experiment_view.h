@@ -5,7 +5,7 @@
 #include "cli/lab_view.h"
 #include "improve/eval.h"
 
-/* The first three are false after printing what is wrong. */
+/* The first four are false after printing what is wrong. */
 
 /* If they are to be `scored`, each must have hidden tests. What rein cannot honour of them is printed, and
  * added to `caveats`. */
@@ -17,6 +17,9 @@ bool experiment_view_harness(const struct lab *lab, const char *typed, struct ev
 
 /* What --copy names, as paths from the root. */
 bool experiment_view_extras(const struct call *call, const struct repo *repo, struct strings *extras);
+
+/* What --max-pairs says, or its default. */
+bool experiment_view_pairs(const struct call *call, size_t *max_pairs);
 
 /* Adds what the lab knows and, in a repository, stores the record and journals the verdict. */
 void experiment_view_keep(const struct lab *lab, struct experiment *experiment, enum verdict verdict);

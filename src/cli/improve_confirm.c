@@ -7,9 +7,6 @@
 #include "cli/term.h"
 #include "improve/confirm.h"
 
-#define USUAL_PAIRS 200
-#define MAX_PAIRS 10000
-
 static int conclude(const struct call *call, struct lab *lab, const struct edit *edit,
 		    const struct prune_test *test, struct experiment *record)
 {
@@ -46,10 +43,10 @@ int improve_confirm(const struct call *call, struct lab *lab, const struct harne
 	struct tasks named = { 0 };
 	struct edit edit;
 	struct error err;
-	long pairs = USUAL_PAIRS;
+	size_t pairs;
 	if (!library_find_edit(&library, cli_value(call, "confirm"), &edit, &err))
 		return cli_usage_error("%s", err.message);
-	if (!lab_view_count(call, "max-pairs", MAX_PAIRS, &pairs) ||
+	if (!experiment_view_pairs(call, &pairs) ||
 	    !experiment_view_tasks(call, &call->operands, true, &named, &record.caveats))
 		return EXIT_USAGE;
 	struct tasks tasks = confirm_tasks(arena, &edit, &named);
@@ -61,12 +58,11 @@ int improve_confirm(const struct call *call, struct lab *lab, const struct harne
 	size_t fewest = prune_pairs_needed(PRUNE_KEEP, CONFIRM_MARGIN);
 	int status = lab_view_open(call, lab);
 	if (status ||
-	    (status = lab_view_estimate(call, lab, 2 * (fewest < (size_t)pairs ? fewest : (size_t)pairs),
-					2 * (size_t)pairs)))
+	    (status = lab_view_estimate(call, lab, 2 * (fewest < pairs ? fewest : pairs), 2 * pairs)))
 		return status;
 
 	struct finding stall = { 0 };
-	struct prune_test test = confirm_run(lab, &tasks, base, (size_t)pairs, &edit, &stall);
+	struct prune_test test = confirm_run(lab, &tasks, base, pairs, &edit, &stall);
 	term_progress_clear();
 	const struct edit *kept = library_keep_edit(&library, &edit, &err);
 	if (!kept)
