@@ -9,6 +9,7 @@
 #include "core/git.h"
 #include "improve/eval.h"
 #include "improve/harvest_task.h"
+#include "improve/sandbox.h"
 #include "records/halt.h"
 
 #define MAX_CHANGED 200 /* files; more are no single piece of work */
@@ -66,25 +67,19 @@ bool harvest_find(struct harvest *harvest, const char *range, struct error *err)
 	return true;
 }
 
-static void remove_folder(void *path)
-{
-	dir_remove(path);
-}
-
 bool harvest_prepare_lab(struct lab *lab, struct error *err)
 {
 	struct arena *arena = lab->arena;
-	const char *store = dir_make_temporary(arena, "rein-harvest", err);
-	if (!store)
+	const char *scratch = sandbox_scratch(arena, err);
+	if (!scratch)
 		return false;
-	arena_defer(arena, remove_folder, str_dup(arena, str_of(store)));
 	struct config *config = arena_new(arena, struct config);
 	*config = *lab->config;
 	config->agents = (__typeof__(config->agents)){ 0 };
 	vec_push(arena, &config->agents, { IDLE_AGENT, "cat {prompt}" });
 	lab->config = config;
 	lab->agent = IDLE_AGENT;
-	lab->store = store;
+	lab->store = path_join(arena, scratch, "store");
 	/* No model is called, so there is nothing for the journal. */
 	lab->root = lab->repo->root;
 	lab->repo = NULL;
