@@ -106,8 +106,6 @@ static void add_task(struct arena *arena, struct experiment *record, const struc
 		entry.task = done->task->name;
 		vec_push(arena, &record->edits, entry);
 	}
-	vec_each(pass, &done->passes)
-		record->isolated &= !(*pass)->result.valid || (*pass)->result.isolated;
 }
 
 /* Over the tasks in which every arm has a score, so that they can be compared. */
@@ -190,13 +188,8 @@ struct experiment improve_record(const struct improve_plan *plan, const struct i
 	struct experiment record = {
 		.id = str_format(arena, "%.12s", hasher_finish(arena, &hasher)),
 		.kind = "improve",
-		.agent = lab->agent,
 		.summary = conclusion(arena, plan, &found),
-		.isolated = !lab->unsandboxed,
 		.task_count = (int64_t)plan->tasks->len,
-		.runs = lab->runs,
-		.reused = lab->reused,
-		.tokens = lab->tokens,
 	};
 	for (enum arm arm = ARM_BASE; arm < ARMS && found.arms->runs; arm++)
 		vec_push(arena, &record.arms, found.arms[arm]);

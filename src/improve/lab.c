@@ -10,7 +10,6 @@
 #include "improve/mounts.h"
 #include "improve/workspace.h"
 
-#define USUAL_CALL_MINUTES 30
 #define USUAL_VERIFIER_SECONDS 600
 #define TYPICAL_RUNS 20
 
@@ -52,8 +51,7 @@ static struct lab_job job_of(struct batch *batch, const struct task *task)
 	if (*slot)
 		return *(struct lab_job *)*slot;
 	struct lab *lab = batch->lab;
-	long minutes =
-		lab->config->workflow.call_minutes ? lab->config->workflow.call_minutes : USUAL_CALL_MINUTES;
+	long minutes = lab->config->workflow.call_minutes;
 	struct lab_job *job = *slot = arena_new(batch->arena, struct lab_job);
 	*job = (struct lab_job){
 		.task = task->name,
@@ -67,9 +65,9 @@ static struct lab_job job_of(struct batch *batch, const struct task *task)
 	mounts_hide(lab->arena, &lab->setup->plan, task->workspace);
 	if (task->tests) {
 		const char *around = path_parent(batch->arena, task->tests);
-		bool is_task = file_exists(path_join(batch->arena, around, "instruction.md"));
 		mounts_hide(lab->arena, &lab->setup->plan, task->tests);
-		mounts_hide(lab->arena, &lab->setup->plan, is_task ? around : task->tests);
+		if (file_exists(path_join(batch->arena, around, "instruction.md")))
+			mounts_hide(lab->arena, &lab->setup->plan, around);
 	}
 	return *job;
 }
