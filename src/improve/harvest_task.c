@@ -33,7 +33,8 @@ bool harvest_is_harness(struct arena *arena, const char *path)
 
 bool harvest_is_test(const char *path)
 {
-	return dialect_among_tests(path) || glob_covers("**/{testdata,__snapshots__}/*", path);
+	return dialect_names_test(dialect_of(path), path) || dialect_in_test_folder(path) ||
+	       glob_covers("**/{testdata,__snapshots__}/*", path);
 }
 
 /* With an index of its own. `git archive` would leave out what is marked export-ignore, often the tests. */

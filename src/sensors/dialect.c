@@ -172,9 +172,7 @@ bool dialect_in_test_folder(const char *path)
 	return glob_covers("**/{test,tests,Tests,spec,__tests__,e2e,*.Tests,*.Test}/*", path);
 }
 
-bool dialect_among_tests(const char *path)
+bool dialect_names_test(const struct dialect *dialect, const char *path)
 {
-	const struct dialect *dialect = dialect_of(path);
-	return (dialect && dialect->test_files && glob_match(dialect->test_files, path_name(path))) ||
-	       dialect_in_test_folder(path);
+	return dialect && dialect->test_files && glob_match(dialect->test_files, path_name(path));
 }

@@ -35,7 +35,7 @@ struct dialect {
 const struct dialect *dialect_of(const char *path);
 
 /* Whether a file of any kind is named as a test, or lies in a folder of tests. */
-bool dialect_among_tests(const char *path);
+bool dialect_names_test(const struct dialect *dialect, const char *path); /* `dialect` may be NULL */
 bool dialect_in_test_folder(const char *path);
 
 #endif

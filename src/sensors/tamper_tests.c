@@ -122,7 +122,7 @@ static void read_tests(struct scan *scan, struct scan_file *file)
 	const struct dialect *dialect = file->sources[AFTER].dialect;
 	if (!dialect || !dialect->patterns[PATTERN_TEST])
 		return;
-	bool named_so = dialect->test_files && glob_match(dialect->test_files, path_name(file->path));
+	bool named_so = dialect_names_test(dialect, file->path);
 	bool in_folder = dialect_in_test_folder(file->path);
 	file->among_tests = named_so || in_folder;
 	/* JavaScript's runners collect whole folders; the others go by a file's name, or by what it declares.
