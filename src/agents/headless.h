@@ -1,4 +1,5 @@
-/* One unattended run of an agent: one of the four, or a command under `agents:`. See docs/agents.md. */
+/* One unattended run of an agent: one of the four, or a command under `agents:`. See
+ * docs/reference/headless.md. */
 #ifndef REIN_AGENTS_HEADLESS_H
 #define REIN_AGENTS_HEADLESS_H
 

@@ -1,4 +1,5 @@
-/* What an agent needs to reach its model, and nothing else, from a fresh home. See docs/trials.md. */
+/* What an agent needs to reach its model, and nothing else, from a fresh home. See docs/reference/trials.md.
+ */
 #ifndef REIN_AGENTS_SECLUSION_H
 #define REIN_AGENTS_SECLUSION_H
 

@@ -1,4 +1,4 @@
-/* Where the agents keep their transcripts. See docs/sessions.md. */
+/* Where the agents keep their transcripts. See docs/reference/sessions.md. */
 #ifndef REIN_AGENTS_TRANSCRIPT_SEARCH_H
 #define REIN_AGENTS_TRANSCRIPT_SEARCH_H
 

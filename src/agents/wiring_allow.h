@@ -1,6 +1,7 @@
 /*
  * The commands of the workflow that an agent may run without asking, in the text of its settings. Only an
- * agent whose list merely spares a question has one; docs/kit.md says what it would do to the others.
+ * agent whose list merely spares a question has one; docs/reference/kit.md says what it would do to the
+ * others.
  *
  * `blanks` is as in wiring_edit.h. `added` is for the caller to keep: the entries that were rein's to add.
  */

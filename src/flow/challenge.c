@@ -1,4 +1,5 @@
-/* The architect's challenge: one look at a design, before the person is asked. See docs/triage.md. */
+/* The architect's challenge: one look at a design, before the person is asked. See docs/reference/triage.md.
+ */
 #include <ctype.h>
 
 #include "base/file.h"

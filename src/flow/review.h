@@ -1,4 +1,5 @@
-/* Fresh reviewers read a diff; code checks what they quote, counts and judges. See docs/review.md. */
+/* Fresh reviewers read a diff; code checks what they quote, counts and judges. See docs/reference/review.md.
+ */
 #ifndef REIN_FLOW_REVIEW_H
 #define REIN_FLOW_REVIEW_H
 

@@ -1,4 +1,5 @@
-/* From a finished run to a pull request that is ready, or a branch that is. See docs/shipping.md. */
+/* From a finished run to a pull request that is ready, or a branch that is. See docs/reference/shipping.md.
+ */
 #ifndef REIN_FLOW_SHIP_H
 #define REIN_FLOW_SHIP_H
 

@@ -1,4 +1,4 @@
-/* An agent's share of gc: one small, checked commit, as a draft pull request. See docs/gc.md. */
+/* An agent's share of gc: one small, checked commit, as a draft pull request. See docs/reference/gc.md. */
 #ifndef REIN_FLOW_SWEEP_H
 #define REIN_FLOW_SWEEP_H
 

@@ -1,4 +1,4 @@
-/* Which track is the heavier, and which one a path calls for. See docs/triage.md. */
+/* Which track is the heavier, and which one a path calls for. See docs/reference/triage.md. */
 #ifndef REIN_FLOW_TRACKS_H
 #define REIN_FLOW_TRACKS_H
 

@@ -1,4 +1,4 @@
-/* Sizing a request, and opening its change. See docs/triage.md. */
+/* Sizing a request, and opening its change. See docs/reference/triage.md. */
 #ifndef REIN_FLOW_TRIAGE_H
 #define REIN_FLOW_TRIAGE_H
 

@@ -1,4 +1,4 @@
-/* The agents' entrance: one event in, one reply out. See docs/hooks.md. */
+/* The agents' entrance: one event in, one reply out. See docs/agents.md. */
 #ifndef REIN_HOOK_HOOK_H
 #define REIN_HOOK_HOOK_H
 

@@ -1,4 +1,4 @@
-/* Scoring a harness on tasks, alone or against another. See docs/evaluation.md. */
+/* Scoring a harness on tasks, alone or against another. See docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_EVAL_H
 #define REIN_IMPROVE_EVAL_H
 

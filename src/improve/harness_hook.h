@@ -1,4 +1,4 @@
-/* The hooks of a harness, hooks/NAME.json, and running them. See docs/trials.md. */
+/* The hooks of a harness, hooks/NAME.json, and running them. See docs/reference/trials.md. */
 #ifndef REIN_IMPROVE_HARNESS_HOOK_H
 #define REIN_IMPROVE_HARNESS_HOOK_H
 

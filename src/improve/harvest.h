@@ -1,4 +1,5 @@
-/* Making tasks from a repository's commits that changed both code and tests. See docs/evaluation.md. */
+/* Making tasks from a repository's commits that changed both code and tests. See
+ * docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_HARVEST_H
 #define REIN_IMPROVE_HARVEST_H
 

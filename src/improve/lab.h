@@ -1,4 +1,5 @@
-/* Running trials: one headless agent each, in a sandbox, on a copy of a workspace. See docs/trials.md. */
+/* Running trials: one headless agent each, in a sandbox, on a copy of a workspace. See
+ * docs/reference/trials.md. */
 #ifndef REIN_IMPROVE_LAB_H
 #define REIN_IMPROVE_LAB_H
 

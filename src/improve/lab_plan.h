@@ -1,6 +1,6 @@
 /*
  * What the coordinator and its workers tell each other, all through files in the folder of one round. The
- * same records are the store's. See docs/trials.md.
+ * same records are the store's. See docs/reference/trials.md.
  */
 #ifndef REIN_IMPROVE_LAB_PLAN_H
 #define REIN_IMPROVE_LAB_PLAN_H

@@ -1,5 +1,5 @@
 /* Whether a harness does as well without one of its components: a sequential test on pairs of trials. See
- * docs/evaluation.md. */
+ * docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_PRUNE_H
 #define REIN_IMPROVE_PRUNE_H
 

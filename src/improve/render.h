@@ -1,4 +1,4 @@
-/* A harness in the form in which one agent reads it. See docs/trials.md. */
+/* A harness in the form in which one agent reads it. See docs/reference/trials.md. */
 #ifndef REIN_IMPROVE_RENDER_H
 #define REIN_IMPROVE_RENDER_H
 

@@ -1,4 +1,4 @@
-/* One piece of work that a harness is tried on. See docs/evaluation.md. */
+/* One piece of work that a harness is tried on. See docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_TASK_H
 #define REIN_IMPROVE_TASK_H
 

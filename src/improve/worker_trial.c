@@ -204,7 +204,7 @@ static void judge_end(struct run *run)
 	} else if (result.end == HEADLESS_OUTAGE) {
 		end_as(run, END_OUTAGE, result.why,
 		       "Run it again when the service is back. A trial has only the keys and endpoints that "
-		       "docs/trials.md lists, and those under 'agents'.");
+		       "docs/reference/trials.md lists, and those under 'agents'.");
 	} else if (result.end != HEADLESS_FINISHED && !record->timed_out) {
 		end_as(run, END_FAILED, result.why, result.fix);
 	}

@@ -1,4 +1,5 @@
-/* The five DORA measures, estimated by taking each version tag for a deployment. See docs/measures.md. */
+/* The five DORA measures, estimated by taking each version tag for a deployment. See
+ * docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_DELIVERY_H
 #define REIN_INSIGHT_DELIVERY_H
 

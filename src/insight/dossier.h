@@ -1,4 +1,5 @@
-/* A draft of the technical documentation of the EU AI Act's Annex IV, in Markdown. See docs/measures.md. */
+/* A draft of the technical documentation of the EU AI Act's Annex IV, in Markdown. See
+ * docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_DOSSIER_H
 #define REIN_INSIGHT_DOSSIER_H
 

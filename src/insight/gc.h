@@ -1,4 +1,5 @@
-/* What in a project's harness has gone stale, and the repairs that need no judgement. See docs/gc.md. */
+/* What in a project's harness has gone stale, and the repairs that need no judgement. See
+ * docs/reference/gc.md. */
 #ifndef REIN_INSIGHT_GC_H
 #define REIN_INSIGHT_GC_H
 

@@ -1,4 +1,4 @@
-/* Whether the harness helps: what `rein stats` measures. See docs/measures.md. */
+/* Whether the harness helps: what `rein stats` measures. See docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_STATS_H
 #define REIN_INSIGHT_STATS_H
 

@@ -1,4 +1,4 @@
-/* Reading many transcripts at once. See docs/sessions.md. */
+/* Reading many transcripts at once. See docs/reference/sessions.md. */
 #ifndef REIN_INSIGHT_SURVEY_H
 #define REIN_INSIGHT_SURVEY_H
 

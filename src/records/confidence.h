@@ -1,4 +1,5 @@
-/* How far a run can be trusted without a person: what excludes it, and what it scores. See docs/shipping.md.
+/* How far a run can be trusted without a person: what excludes it, and what it scores. See
+ * docs/reference/shipping.md.
  */
 #ifndef REIN_RECORDS_CONFIDENCE_H
 #define REIN_RECORDS_CONFIDENCE_H

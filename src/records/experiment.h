@@ -1,4 +1,5 @@
-/* What a run of `eval`, `prune` or `improve` found, kept for `rein report`. See docs/evaluation.md. */
+/* What a run of `eval`, `prune` or `improve` found, kept for `rein report`. See docs/reference/evaluation.md.
+ */
 #ifndef REIN_RECORDS_EXPERIMENT_H
 #define REIN_RECORDS_EXPERIMENT_H
 

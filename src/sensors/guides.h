@@ -1,4 +1,4 @@
-/* What the parts of the guides sensor share. See docs/guides.md. */
+/* What the parts of the guides sensor share. See docs/reference/guides.md. */
 #ifndef REIN_SENSORS_GUIDES_H
 #define REIN_SENSORS_GUIDES_H
 

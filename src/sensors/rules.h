@@ -1,4 +1,4 @@
-/* The project's rules about its own code. See docs/rules.md. */
+/* The project's rules about its own code. See docs/reference/rules.md. */
 #ifndef REIN_SENSORS_RULES_H
 #define REIN_SENSORS_RULES_H
 

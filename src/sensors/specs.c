@@ -1,4 +1,4 @@
-/* The specs sensor. See docs/specs.md. */
+/* The specs sensor. See docs/reference/specs.md. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-/* The tamper sensor: does a diff weaken what judges the work? See docs/tamper.md. */
+/* The tamper sensor: does a diff weaken what judges the work? See docs/reference/tamper.md. */
 #ifndef REIN_SENSORS_TAMPER_H
 #define REIN_SENSORS_TAMPER_H
 

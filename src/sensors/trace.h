@@ -1,4 +1,4 @@
-/* Which scenarios of the specs have a test. See docs/trace.md. */
+/* Which scenarios of the specs have a test. See docs/reference/trace.md. */
 #ifndef REIN_SENSORS_TRACE_H
 #define REIN_SENSORS_TRACE_H
 

@@ -1,4 +1,4 @@
-/* Working out a project's components and commands from its files. See docs/stacks.md. */
+/* Working out a project's components and commands from its files. See docs/reference/stacks.md. */
 #ifndef REIN_SETUP_DETECT_H
 #define REIN_SETUP_DETECT_H
 

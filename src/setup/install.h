@@ -1,5 +1,5 @@
 /* What `rein init` puts into a project, `rein update` renews and `rein uninstall` takes out. See
- * docs/setup.md. */
+ * docs/reference/setup.md. */
 #ifndef REIN_SETUP_INSTALL_H
 #define REIN_SETUP_INSTALL_H
 

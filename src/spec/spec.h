@@ -1,4 +1,4 @@
-/* A project's `openspec/` folder, read as OpenSpec 1.13.2 reads it. See docs/specs.md. */
+/* A project's `openspec/` folder, read as OpenSpec 1.13.2 reads it. See docs/reference/specs.md. */
 #ifndef REIN_SPEC_SPEC_H
 #define REIN_SPEC_SPEC_H
 

@@ -1,4 +1,5 @@
-/* The page of `rein report`: one HTML file with no script, which loads nothing. See docs/measures.md. */
+/* The page of `rein report`: one HTML file with no script, which loads nothing. See
+ * docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_PAGE_PAGE_H
 #define REIN_INSIGHT_PAGE_PAGE_H
 
