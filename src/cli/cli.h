@@ -7,9 +7,13 @@
 
 struct option {
 	const char *name; /* without its dashes */
-	const char *value; /* what help calls its value; NULL for a flag */
+	const char
+		*value; /* what help calls its value; NULL for a flag. Shells complete a PATH, FILE or DIR */
 	const char *help;
+	const char *choices; /* the values that shells offer, with spaces between; may be NULL */
 };
+
+#define CHOICE_AGENTS "claude codex gemini opencode"
 
 #define OPTION_JSON \
 	{ \
@@ -41,13 +45,25 @@ struct cli_command {
 	int (*run)(struct call *call); /* returns the exit status */
 	const char *summary;
 	const char *operands; /* as help shows them; NULL if it takes none */
+	const char *choices; /* what shells offer for the first operand; may be NULL */
 	const char *details;
 	const char *example;
 	const struct option *options; /* ends with a NULL name; may be NULL */
 };
 
-/* Ends with NULL. */
-extern const struct cli_command *const cli_commands[];
+struct cli_group {
+	const char *title;
+	const struct cli_command *const *commands; /* ends with NULL */
+};
+
+/* The command table. Ends with a NULL title. */
+extern const struct cli_group cli_groups[];
+
+/* Declares `command`, the place in the table of each command of `group` in turn. */
+#define cli_each_command(command, group) \
+	for (const struct cli_command *const *command = \
+		     (group)->commands; /* NOLINT(bugprone-macro-parentheses) */ \
+	     *(command); (command)++)
 
 /* Fills `call` from the words after the command's name. False after printing what is wrong. */
 bool cli_parse(struct call *call, char **words);
@@ -59,7 +75,10 @@ struct strings cli_values(const struct call *call, const char *name);
 /* The start of the day of --since, in UTC, or 0 without one. False after printing what is wrong. */
 bool cli_since(const struct call *call, int64_t *since);
 
-void cli_print_help(const struct cli_command *command);
+/* "rein log [OPTION...] [show ID | verify]" */
+const char *cli_synopsis(struct arena *arena, const struct cli_command *command);
+
+void cli_print_help(struct arena *arena, const struct cli_command *command);
 void cli_print_overview(void);
 
 /* Prints "rein: MESSAGE" on standard error and returns EXIT_USAGE. */

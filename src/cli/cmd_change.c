@@ -110,11 +110,13 @@ const struct cli_command command_change = {
 	.run = run,
 	.summary = "open, validate or archive an OpenSpec change",
 	.operands = "new NAME | validate [NAME] | archive NAME",
+	.choices = "new validate archive",
 	.details =
 		"'validate' judges one change or spec, or all, as 'openspec validate --strict' does. 'archive'\n"
 		"merges a change into openspec/specs and moves it to the archive: all of it, or nothing.",
 	.example = "rein change archive add-login --yes",
-	.options = (const struct option[]){ { "track", "NAME", "the track of a new change: S, M or L" },
+	.options = (const struct option[]){ { "track", "TRACK", "the track of a new change: S, M or L",
+					      "S M L" },
 					    { "all", NULL, "validate everything, as without a name" },
 					    { "strict", NULL, "validate strictly, as always" },
 					    OPTION_YES,

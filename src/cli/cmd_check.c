@@ -111,13 +111,14 @@ const struct cli_command command_check = {
 	.example = "rein check lint test --component web",
 	.options =
 		(const struct option[]){
-			{ "stage", "STAGE", "edit, commit, stop (the default), ci or scheduled" },
+			{ "stage", "STAGE", "edit, commit, stop (the default), ci or scheduled",
+			  "edit commit stop ci scheduled" },
 			{ "fast", NULL, "the same as --stage commit" },
 			{ "component", "NAME", "only this component; may be repeated" },
 			{ "file", "PATH", "only what this file touches; may be repeated" },
 			{ "no-cache", NULL, "run even what has passed on this tree" },
 			{ "verbose", NULL, "show every check with all its output" },
-			{ "format", "FORMAT", "text, json, sarif or junit" },
+			{ "format", "FORMAT", "text, json, sarif or junit", "text json sarif junit" },
 			OPTION_JSON,
 			{ 0 },
 		},

@@ -113,7 +113,8 @@ const struct cli_command command_doctor = {
 	.example = "rein doctor --no-run",
 	.options =
 		(const struct option[]){
-			{ "agent", "LIST", "only these agents, or none; by default those that are wired" },
+			{ "agent", "LIST", "only these agents, or none; by default those that are wired",
+			  CHOICE_AGENTS " none" },
 			{ "no-run", NULL, "do not run the project's checks" },
 			OPTION_JSON,
 			{ 0 },

@@ -175,7 +175,8 @@ const struct cli_command command_gc = {
 		(const struct option[]){
 			{ "fix", NULL, "shrink the baseline, and remove merged worktrees and old state" },
 			{ "agent", "NAME",
-			  "have it mend docs or baselined findings, as one draft pull request" },
+			  "have it mend docs or baselined findings, as one draft pull request",
+			  CHOICE_AGENTS },
 			{ "reviewed", NULL, "record that you have reviewed the instructions" },
 			OPTION_JSON,
 			{ 0 } },

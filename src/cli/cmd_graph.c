@@ -144,7 +144,8 @@ const struct cli_command command_graph = {
 	.example = "rein graph --format dot | dot -Tsvg >imports.svg",
 	.options =
 		(const struct option[]){
-			{ "format", "NAME", "tsv (the default), dot, mermaid or json" },
+			{ "format", "FORMAT", "tsv (the default), dot, mermaid or json",
+			  "tsv dot mermaid json" },
 			OPTION_JSON,
 			{ 0 },
 		},

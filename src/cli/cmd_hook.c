@@ -30,6 +30,7 @@ const struct cli_command command_hook = {
 	.run = run,
 	.summary = "answer one event of an agent; 'rein init' wires it",
 	.operands = "AGENT",
+	.choices = CHOICE_AGENTS,
 	.details = "Reads one hook event on standard input and answers in the agent's own protocol.\n"
 		   "AGENT is claude, codex, gemini or opencode. Outside a harnessed repository it is silent.",
 	.example = "echo '{\"hook_event_name\":\"Stop\",\"session_id\":\"s\"}' | rein hook claude",

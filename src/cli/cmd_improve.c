@@ -165,7 +165,7 @@ const struct cli_command command_improve = {
 	.options =
 		(const struct option[]){
 			{ "k", "N", "how many candidates of each kind, or how many rounds; 1 by default" },
-			{ "mode", "MODE", "parallel (the default) or sequential" },
+			{ "mode", "MODE", "parallel (the default) or sequential", "parallel sequential" },
 			{ "full", NULL, "run all 4k passes, even those that can teach nothing" },
 			{ "no-control", NULL, "spend no runs on plain retries, and report no gain" },
 			{ "harness", "DIR",

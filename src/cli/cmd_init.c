@@ -176,11 +176,12 @@ static int run(struct call *call)
 }
 
 static const struct option options[] = {
-	{ "agent", "LIST", "the agents to wire, with commas between them, or none; by default those found" },
+	{ "agent", "LIST", "the agents to wire, with commas between them, or none; by default those found",
+	  CHOICE_AGENTS " none" },
 	{ "workflow", NULL,
 	  "also install the skills, agents and rules, an allow-list, CODEOWNERS and Dependabot" },
 	{ "owner", "OWNER", "who owns the harness in CODEOWNERS; by default git's user.email" },
-	{ "ci", "SERVICE", "write a CI job, for github or gitlab" },
+	{ "ci", "SERVICE", "write a CI job, for github or gitlab", "github gitlab" },
 	{ "pre-commit", NULL, "run the fast checks before each git commit" },
 	{ "no-pre-commit", NULL, "do not offer that" },
 	{ "setup", NULL, "run the setup commands before trying the checks" },

@@ -219,7 +219,8 @@ const struct cli_command command_learn = {
 		(const struct option[]){
 			{ "map", NULL, "make a line in the map, whatever the source suggests" },
 			{ "command", "PATTERN", "refuse this command; * stands for any text" },
-			{ "tier", "TIER", "of that rule: WRITE_DANGEROUS, the default, or IRREVERSIBLE" },
+			{ "tier", "TIER", "of that rule: WRITE_DANGEROUS, the default, or IRREVERSIBLE",
+			  "WRITE_DANGEROUS IRREVERSIBLE" },
 			{ "as-typed", NULL, "refuse it only as typed: `pytest`, but not `uv run pytest`" },
 			{ "protect", "PATH", "let agents read this path, but not change it" },
 			{ "never", "REGEX", "forbid this text..." },

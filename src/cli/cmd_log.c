@@ -149,6 +149,7 @@ const struct cli_command command_log = {
 	.run = run,
 	.summary = "list, explain or verify the journal of verdicts",
 	.operands = "[show ID | verify]",
+	.choices = "show verify",
 	.details =
 		"Lists the latest verdicts. 'show' explains one, given its number or the start of its hash.\n"
 		"'verify' follows the hash chain, and exits 1 if a record was edited, removed or reordered.",

@@ -179,8 +179,9 @@ const struct cli_command command_triage = {
 	.options =
 		(const struct option[]){
 			{ "changes", "LIST",
-			  "nothing, behaviour, data, contract or architecture; no model is asked" },
-			{ "track", "NAME", "choose the track yourself" },
+			  "nothing, behaviour, data, contract or architecture; no model is asked",
+			  "nothing behaviour data contract architecture" },
+			{ "track", "TRACK", "choose the track yourself", "S M L" },
 			{ "name", "NAME", "the name of the change" },
 			OPTION_AGENT,
 			OPTION_JSON,

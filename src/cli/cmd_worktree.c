@@ -42,7 +42,7 @@ const struct cli_command command_worktree = {
 		"there. If it is cut short, run it again.",
 	.example = "rein worktree add-login --branch feature/login",
 	.options =
-		(const struct option[]){ { "path", "FOLDER", "where it goes; by default ../PROJECT-CHANGE" },
+		(const struct option[]){ { "path", "DIR", "where it goes; by default ../PROJECT-CHANGE" },
 					 { "branch", "NAME", "its branch; by default the change's name" },
 					 { "allow-dirty", NULL, "leave other uncommitted work where it is" },
 					 OPTION_JSON,

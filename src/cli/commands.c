@@ -40,50 +40,20 @@ extern const struct cli_command command_improve;
 extern const struct cli_command command_prune;
 extern const struct cli_command command_trial;
 
-const struct cli_command *const cli_commands[] = {
-	/* Set up */
-	&command_init,
-	&command_detect,
-	&command_doctor,
-	&command_update,
-	&command_migrate,
-	&command_uninstall,
-	&command_schema,
-	/* Check */
-	&command_check,
-	&command_run,
-	&command_trace,
-	&command_graph,
-	&command_baseline,
-	/* Guard */
-	&command_hook,
-	&command_explain,
-	&command_approve,
-	&command_undo,
-	&command_halt,
-	&command_log,
-	/* Deliver */
-	&command_triage,
-	&command_change,
-	&command_worktree,
-	&command_next,
-	&command_submit,
-	&command_implement,
-	&command_review,
-	&command_confidence,
-	&command_ship,
-	&command_status,
-	/* Learn */
-	&command_sessions,
-	&command_learn,
-	&command_gc,
-	&command_stats,
-	&command_report,
-	&command_dossier,
-	/* Improve */
-	&command_eval,
-	&command_improve,
-	&command_prune,
-	&command_trial,
-	NULL,
+#define COMMANDS(...) ((const struct cli_command *const[]){ __VA_ARGS__, NULL })
+
+const struct cli_group cli_groups[] = {
+	{ "Set up", COMMANDS(&command_init, &command_detect, &command_doctor, &command_update,
+			     &command_migrate, &command_uninstall, &command_schema) },
+	{ "Check",
+	  COMMANDS(&command_check, &command_run, &command_trace, &command_graph, &command_baseline) },
+	{ "Guard", COMMANDS(&command_hook, &command_explain, &command_approve, &command_undo, &command_halt,
+			    &command_log) },
+	{ "Deliver", COMMANDS(&command_triage, &command_change, &command_worktree, &command_next,
+			      &command_submit, &command_implement, &command_review, &command_confidence,
+			      &command_ship, &command_status) },
+	{ "Learn", COMMANDS(&command_sessions, &command_learn, &command_gc, &command_stats, &command_report,
+			    &command_dossier) },
+	{ "Improve", COMMANDS(&command_eval, &command_improve, &command_prune, &command_trial) },
+	{ 0 },
 };

@@ -7,7 +7,7 @@
 
 #define OPTION_AGENT \
 	{ \
-		"agent", "NAME", "claude, codex, gemini, opencode or one under 'agents'" \
+		"agent", "NAME", "claude, codex, gemini, opencode or one under 'agents'", CHOICE_AGENTS \
 	}
 
 /* On standard error: lines that stay, and on a terminal what is going on. */

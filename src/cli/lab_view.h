@@ -9,7 +9,7 @@
 #define OPTIONS_LAB \
 	OPTION_AGENT, \
 	{ "jobs", "N", "how many trials run at once; 4 by default" }, \
-	{ "on", "WHERE", "local or slurm" }, \
+	{ "on", "WHERE", "local or slurm", "local slurm" }, \
 	{ "max-runs", "N", "stop after this many runs of the agent" }, \
 	{ "max-tokens", "N", "stop after this many tokens" }, \
 	{ "minutes", "N", "stop after this long" }, \

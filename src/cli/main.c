@@ -7,10 +7,12 @@
 static const struct cli_command *find_command(struct arena *arena, const char *name)
 {
 	struct strings names = { 0 };
-	for (const struct cli_command *const *command = cli_commands; *command; command++) {
-		if (same((*command)->name, name))
-			return *command;
-		strings_add(arena, &names, (*command)->name);
+	for (const struct cli_group *group = cli_groups; group->title; group++) {
+		cli_each_command(command, group) {
+			if (same((*command)->name, name))
+				return *command;
+			strings_add(arena, &names, (*command)->name);
+		}
 	}
 	cli_unknown(arena, "command", name, &names);
 	return NULL;
@@ -40,7 +42,7 @@ static int dispatch(struct arena *arena, char **words)
 		return EXIT_USAGE;
 	if (!wants_help && !cli_flag(&call, "help"))
 		return call.command->run(&call);
-	cli_print_help(call.command);
+	cli_print_help(arena, call.command);
 	return 0;
 }
 

@@ -5,7 +5,7 @@
 
 test_case 'every command has help with an example' '
 	exits 0 rein --help
-	commands=$(sed -n "/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p" "$OUT")
+	commands=$(sed -n "s/^  \([a-z]*\) .*/\1/p" "$OUT")
 	[[ $commands == *check* ]]
 	for command in $commands; do
 		exits 0 rein "$command" --help
