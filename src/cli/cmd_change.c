@@ -68,17 +68,15 @@ static const struct action {
 	{ "archive", change_archive, .needs_name = true, .is_exclusive = true },
 };
 
-/* The lock is held until rein exits. */
+/* An action that needs the lock holds it until rein exits. */
 static bool settle(struct arena *arena, const char *root, bool is_exclusive, struct error *err)
 {
-	const char *dir = path_join(arena, root, SPEC_DIR), *undo = path_join(arena, root, SPEC_UNDO_DIR);
-	if (!file_is_dir(dir) || (!is_exclusive && !file_exists(undo)))
+	bool has_undo = file_exists(path_join(arena, root, SPEC_UNDO_DIR));
+	if (!file_is_dir(path_join(arena, root, SPEC_DIR)) || (!is_exclusive && !has_undo))
 		return true;
-	if (file_lock(dir, err) < 0)
-		return false;
-	if (file_exists(undo))
-		fputs("rein: cleaning up after an archiving that was cut short\n", stderr);
-	return spec_archive_recover(arena, root, err);
+	if (has_undo)
+		fputs("rein: another archiving still runs, or was cut short; settling it first\n", stderr);
+	return spec_archive_lock(arena, root, err) >= 0;
 }
 
 static int perform(struct call *call, const struct action *action)

@@ -290,22 +290,14 @@ static struct outcome move_to_archive(struct flow *flow)
 	return outcome;
 }
 
-static struct outcome undo_half_archive(struct flow *flow)
-{
-	struct error err;
-	return spec_archive_recover(flow->arena, flow->repo->root, &err)
-		       ? (struct outcome){ 0 }
-		       : cannot_archive(flow, STALL, err.message);
-}
-
 /* A commit's hooks may want the lock too, so it is never held across one. */
 static struct outcome with_specs_locked(struct flow *flow, struct outcome (*step)(struct flow *))
 {
 	struct error err;
-	int lock = file_lock(repo_path(flow->arena, flow->repo, SPEC_DIR), &err);
+	int lock = spec_archive_lock(flow->arena, flow->repo->root, &err);
 	if (lock < 0)
 		return cannot_archive(flow, STALL, err.message);
-	struct outcome outcome = step(flow);
+	struct outcome outcome = step ? step(flow) : (struct outcome){ 0 };
 	close(lock);
 	return outcome;
 }
@@ -339,7 +331,7 @@ struct outcome ship_recover(struct flow *flow)
 									  : (struct outcome){ 0 };
 	if (same(run->pending, RUN_REPORT_FILE))
 		return report_is_all_that_changed(flow) ? report_commit(flow) : forget_pending(flow);
-	struct outcome outcome = with_specs_locked(flow, undo_half_archive);
+	struct outcome outcome = with_specs_locked(flow, NULL); /* undoes half an archiving */
 	if (!outcome_ok(&outcome))
 		return outcome;
 	return file_is_dir(repo_path(flow->arena, flow->repo, run->folder)) ? forget_pending(flow)

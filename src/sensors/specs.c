@@ -1,10 +1,8 @@
 /* The specs sensor. See docs/reference/specs.md. */
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "sensors/sensor.h"
 #include "sensors/specs_tracks.h"
-#include "spec/archive.h"
 #include "spec/metadata.h"
 #include "spec/tasks.h"
 #include "spec/validate.h"
@@ -52,6 +50,8 @@ struct sensor_result sensor_specs(struct arena *arena, const struct sensor_input
 	struct sensor_result result = { .applies =
 						project->specs.len || project->changes.len || archived.len };
 	struct findings found = { 0 }, notes = { 0 };
+	if (!spec_validate_settled(arena, project, &found))
+		return (struct sensor_result){ true, found };
 	vec_each(spec, &project->specs)
 		if (concerns(input, spec->path))
 			spec_validate_main(arena, spec, &found);
@@ -67,10 +67,6 @@ struct sensor_result sensor_specs(struct arena *arena, const struct sensor_input
 	vec_each(path, &archived)
 		if (concerns(input, *path))
 			check_archived(arena, input->config, project, *path, &found);
-	if (file_exists(repo_path(arena, input->repo, SPEC_UNDO_DIR)))
-		spec_report(&(struct spec_reporter){ arena, &found, SPEC_UNDO_DIR }, SPEC_RULE_ARCHIVE, 0,
-			    "Run 'rein change validate', which puts the specs back.",
-			    "an archiving was cut short");
 	keep(arena, input, &found, &result.findings);
 	keep(arena, input, &notes, &result.warnings);
 	findings_sort(arena, &result.findings);

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "spec/spec.h"
+#include "spec/validate.h"
 
 static const struct {
 	const char *name, *lack, *remedy;
@@ -250,6 +250,10 @@ struct trace trace_run(struct arena *arena, const struct sensor_input *input)
 		tracer.project = spec_load(arena, input->repo->root);
 	if (!tracer.project)
 		return tracer.trace;
+	if (!spec_validate_settled(arena, tracer.project, &result->findings)) {
+		result->applies = true;
+		return tracer.trace;
+	}
 
 	vec_each(spec, &tracer.project->specs)
 		add_scenarios(&tracer, spec, NULL);

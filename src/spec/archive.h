@@ -4,9 +4,6 @@
 
 #include "spec/merge.h"
 
-/* Exists only while an archiving runs, or after one was killed. */
-#define SPEC_UNDO_DIR SPEC_CHANGES_DIR "/.rein-archiving"
-
 struct spec_archive {
 	const struct spec_change *change;
 	const char *destination; /* from the root */
@@ -20,13 +17,16 @@ struct spec_archive spec_archive_plan(struct arena *arena, const struct spec_pro
 				      const struct spec_change *change);
 
 /*
- * Carries out a plan that has no refusal. The caller holds a lock on openspec/, taken before the project
- * was read. After a failure, the specs are as they were; after a kill, spec_archive_recover makes them so.
+ * Waits for the lock on openspec/, and undoes an archiving that was cut short. Returns a descriptor to close,
+ * or -1.
+ */
+int spec_archive_lock(struct arena *arena, const char *root, struct error *err);
+
+/*
+ * Carries out a plan that has no refusal. The caller took the lock before the project was read. After a
+ * failure, the specs are as they were; after a kill, the next to take the lock makes them so.
  */
 bool spec_archive_apply(struct arena *arena, const struct spec_project *project,
 			const struct spec_archive *archive, struct error *err);
-
-/* Under the same lock. Does nothing unless an archiving was cut short. */
-bool spec_archive_recover(struct arena *arena, const char *root, struct error *err);
 
 #endif

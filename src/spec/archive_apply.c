@@ -1,30 +1,36 @@
 /*
- * First the undo folder gets each spec as it is and as it will be, and a record of the change's folder. Then
- * the specs are written, and one rename moves the change. That rename decides: while the change is still
- * active, recovery puts the specs back.
+ * All that takes time or room is done first, in the undo folder: each spec as it is and as it will be, then a
+ * record of them. From there on files are only renamed, so a full disk cannot stop it half way, nor stop its
+ * undoing. The last rename moves the change, and decides: while the change is still active, recovery puts the
+ * specs back.
  */
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "spec/archive.h"
 #include "spec/markdown.h"
 
+/* Fields that end in NUL: the version, the change's folder, and for each spec its path and its two hashes. */
 #define RECORD "record"
 #define RECORD_VERSION "1"
 #define MAX_COPY (64 * MB)
-
-struct version {
-	bool exists;
-	struct str text;
-};
+#define ABSENT "" /* in place of a hash */
 
 struct transaction {
 	struct arena *arena;
 	const char *root;
 	struct error *err;
+};
+
+/* What happens to one spec. */
+struct swap {
+	const char *spec; /* from the root */
+	const char *before, *after; /* hashes */
 };
 
 static const char *at_root(const struct transaction *t, const char *path)
@@ -42,44 +48,51 @@ static const char *copy_path(const struct transaction *t, size_t index, const ch
 	return undo_path(t, str_format(t->arena, "%zu.%s", index, side));
 }
 
-static bool read_version(const struct transaction *t, const char *path, struct version *version)
+/* NULL if the file cannot be read. */
+static const char *hash_on_disk(const struct transaction *t, const char *path)
 {
-	*version = (struct version){ 0 };
-	version->exists = file_read(t->arena, path, MAX_COPY, &version->text, t->err);
-	return version->exists || t->err->code == ENOENT || t->err->code == ENOTDIR;
+	struct str text;
+	if (file_read(t->arena, path, MAX_COPY, &text, t->err))
+		return hash_of(t->arena, text);
+	return t->err->code == ENOENT || t->err->code == ENOTDIR ? ABSENT : NULL;
 }
 
-static bool is_same_version(struct version a, struct version b)
+static bool delete_file(const struct transaction *t, const char *path)
 {
-	return a.exists == b.exists && (!a.exists || str_equal(a.text, b.text));
-}
-
-static bool write_version(const struct transaction *t, const char *path, struct version version)
-{
-	if (version.exists)
-		return file_replace(path, version.text, 0666, t->err);
 	return unlink(path) == 0 || errno == ENOENT || error_errno(t->err, "cannot delete %s", path);
 }
 
-/* Removes what a killed file_replace left beside the spec, and the folders that are then empty. */
-static void tidy(const struct transaction *t, const char *spec)
+/* Gives `spec` the version that `hash` stands for and `copy` holds. A link to a spec stays one. */
+static bool install(const struct transaction *t, const char *spec, const char *hash, const char *copy)
 {
-	const char *dir = path_parent(t->arena, spec);
-	struct strings names = dir_list(t->arena, at_root(t, dir));
-	vec_each(name, &names)
-		if (str_starts(str_of(*name), ".rein-") && str_ends(str_of(*name), ".tmp"))
-			unlink(at_root(t, path_join(t->arena, dir, *name)));
-	while (!same(dir, SPEC_MAIN_DIR) && (rmdir(at_root(t, dir)) == 0 || errno == ENOENT))
-		dir = path_parent(t->arena, dir);
+	if (same(hash, ABSENT))
+		return delete_file(t, at_root(t, spec));
+	return rename(copy, path_resolve(t->arena, at_root(t, spec))) == 0 ||
+	       error_errno(t->err, "cannot write %s", spec);
+}
+
+static bool make_folder_for(const struct transaction *t, const char *path)
+{
+	return dir_make(path_parent(t->arena, path_resolve(t->arena, at_root(t, path))), t->err);
 }
 
 /* A spec that someone has edited since is left alone. */
-static bool restore(const struct transaction *t, size_t index, const char *path)
+static bool restore(const struct transaction *t, size_t index, const struct swap *swap)
 {
-	struct version before, after, now;
-	return read_version(t, copy_path(t, index, "before"), &before) &&
-	       read_version(t, copy_path(t, index, "after"), &after) && read_version(t, path, &now) &&
-	       (!is_same_version(now, after) || write_version(t, path, before));
+	const char *now = hash_on_disk(t, at_root(t, swap->spec)), *copy = copy_path(t, index, "before");
+	if (!same(now, swap->after) || same(now, swap->before))
+		return now != NULL;
+	if (!same(hash_on_disk(t, copy), swap->before))
+		return error_fail(t->err, "the copy of %s is damaged; check the specs, then delete %s",
+				  swap->spec, SPEC_UNDO_DIR);
+	return make_folder_for(t, swap->spec) && install(t, swap->spec, swap->before, copy);
+}
+
+static void remove_empty_folders(const struct transaction *t, const char *spec)
+{
+	const char *dir = path_parent(t->arena, spec);
+	while (!same(dir, SPEC_MAIN_DIR) && (rmdir(at_root(t, dir)) == 0 || errno == ENOENT))
+		dir = path_parent(t->arena, dir);
 }
 
 /* The record may have come with the repository, so it must not name just any file. */
@@ -90,7 +103,7 @@ static bool is_main_spec(const struct transaction *t, const char *path)
 	       path_inside(path_resolve(t->arena, t->root), path_resolve(t->arena, at_root(t, path)));
 }
 
-/* The fields of a record end in NUL. NULL after the last. */
+/* NULL after the last. */
 static const char *next_field(struct str *record)
 {
 	const char *field = record->len ? record->ptr : NULL;
@@ -100,97 +113,124 @@ static const char *next_field(struct str *record)
 
 static bool follow_record(const struct transaction *t, struct str record)
 {
-	const char *version = next_field(&record), *change = next_field(&record), *spec;
+	const char *version = next_field(&record), *change = next_field(&record);
 	if (!same(version, RECORD_VERSION) || !change)
 		return error_fail(t->err, "cannot understand %s; check the specs, then delete it",
 				  SPEC_UNDO_DIR);
 	bool is_active = file_exists(at_root(t, change));
-	for (size_t index = 0; (spec = next_field(&record)); index++) {
-		if (!is_main_spec(t, spec))
+	for (size_t index = 0; record.len; index++) {
+		struct swap swap = { next_field(&record) };
+		swap.before = next_field(&record);
+		swap.after = next_field(&record);
+		if (!swap.after || !is_main_spec(t, swap.spec))
 			return error_fail(t->err, "%s names a file that is no spec; delete it",
 					  SPEC_UNDO_DIR);
-		if (is_active && !restore(t, index, at_root(t, spec)))
+		if (is_active && !restore(t, index, &swap))
 			return false;
-		tidy(t, spec);
+		remove_empty_folders(t, swap.spec);
 	}
 	return true;
 }
 
-bool spec_archive_recover(struct arena *arena, const char *root, struct error *err)
+/* It may itself be cut short at any point, and run again. */
+static bool recover(const struct transaction *t)
+{
+	const char *dir = at_root(t, SPEC_UNDO_DIR), *path = undo_path(t, RECORD);
+	struct str record;
+	if (!file_is_real_dir(dir))
+		return !file_exists(dir) || error_fail(t->err, "%s is in the way; delete it", SPEC_UNDO_DIR);
+	if (file_exists(path) && !(file_read(t->arena, path, MAX_COPY, &record, t->err) &&
+				   follow_record(t, record) && delete_file(t, path)))
+		return false;
+	struct strings names = dir_list(t->arena, dir);
+	vec_each(name, &names)
+		unlink(undo_path(t, *name));
+	return rmdir(dir) == 0 || error_errno(t->err, "cannot delete %s", dir);
+}
+
+int spec_archive_lock(struct arena *arena, const char *root, struct error *err)
 {
 	struct transaction t = { arena, root, err };
-	const char *dir = at_root(&t, SPEC_UNDO_DIR);
-	struct version record;
-	if (!file_is_real_dir(dir))
-		return !file_exists(dir) || error_fail(err, "%s is in the way; delete it", SPEC_UNDO_DIR);
-	if (!read_version(&t, undo_path(&t, RECORD), &record) ||
-	    (record.exists && !follow_record(&t, record.text)) ||
-	    !write_version(&t, undo_path(&t, RECORD), (struct version){ 0 }))
+	int lock = file_lock(at_root(&t, SPEC_DIR), err);
+	if (lock < 0 || recover(&t))
+		return lock;
+	close(lock);
+	return -1;
+}
+
+static struct swap swap_of(struct arena *arena, const struct spec_merge *merge)
+{
+	return (struct swap){ merge->after.path,
+			      merge->before ? hash_of(arena, merge->before->text->source) : ABSENT,
+			      merge->outcome == SPEC_WRITE ? hash_of(arena, merge->after.text->source)
+							   : ABSENT };
+}
+
+/* The copy may take the spec's place, so it gets its mode and, if we may give it, its owner. */
+static bool write_copy(const struct transaction *t, const char *copy, const struct spec_file *spec)
+{
+	struct stat info;
+	if (!file_replace(copy, spec->text->source, 0666, t->err))
 		return false;
-	struct strings names = dir_list(arena, dir);
-	vec_each(name, &names)
-		unlink(undo_path(&t, *name));
-	return rmdir(dir) == 0 || error_errno(err, "cannot delete %s", dir);
+	if (stat(at_root(t, spec->path), &info) != 0)
+		return true;
+	return ((chown(copy, info.st_uid, info.st_gid) == 0 || errno == EPERM || errno == EINVAL) &&
+		chmod(copy, info.st_mode & 07777) == 0) ||
+	       error_errno(t->err, "cannot write %s", copy);
 }
 
-static struct version before_of(const struct spec_merge *merge)
+static void add_fields(struct buf *record, const char *const *fields)
 {
-	return merge->before ? (struct version){ true, merge->before->text->source } : (struct version){ 0 };
+	for (; *fields; fields++)
+		buf_add(record, (struct str){ *fields, strlen(*fields) + 1 });
 }
 
-static struct version after_of(const struct spec_merge *merge)
-{
-	return (struct version){ merge->outcome == SPEC_WRITE, merge->after.text->source };
-}
-
-static void add_field(struct buf *record, const char *field)
-{
-	buf_puts(record, field);
-	buf_putc(record, '\0');
-}
-
-static bool prepare(const struct transaction *t, const struct spec_archive *archive)
+static bool prepare(const struct transaction *t, const struct spec_archive *archive, const struct swap *swaps)
 {
 	struct buf record = { .arena = t->arena };
-	add_field(&record, RECORD_VERSION);
-	add_field(&record, archive->change->path);
+	add_fields(&record, WORDS(RECORD_VERSION, archive->change->path));
 	for (size_t i = 0; i < archive->merges.len; i++) {
 		const struct spec_merge *merge = &archive->merges.items[i];
-		add_field(&record, merge->after.path);
-		if (!write_version(t, copy_path(t, i, "before"), before_of(merge)) ||
-		    !write_version(t, copy_path(t, i, "after"), after_of(merge)))
+		add_fields(&record, WORDS(swaps[i].spec, swaps[i].before, swaps[i].after));
+		if ((merge->before && !write_copy(t, copy_path(t, i, "before"), merge->before)) ||
+		    (merge->outcome == SPEC_WRITE && !write_copy(t, copy_path(t, i, "after"), &merge->after)))
 			return false;
 	}
-	return file_replace(undo_path(t, RECORD), buf_str(&record), 0666, t->err);
+	if (!file_replace(undo_path(t, RECORD), buf_str(&record), 0666, t->err))
+		return false;
+	for (size_t i = 0; i < archive->merges.len; i++) {
+		const char *now = hash_on_disk(t, at_root(t, swaps[i].spec));
+		if (!now || !make_folder_for(t, swaps[i].spec))
+			return false;
+		if (!same(now, swaps[i].before))
+			return error_fail(t->err, "%s changed meanwhile; try again", swaps[i].spec);
+	}
+	return make_folder_for(t, archive->destination);
 }
 
-static bool commit(const struct transaction *t, const struct spec_archive *archive)
+static bool commit(const struct transaction *t, const struct spec_archive *archive, const struct swap *swaps)
 {
-	vec_each(merge, &archive->merges) {
-		const char *path = at_root(t, merge->after.path);
-		struct version now;
-		if (!read_version(t, path, &now))
+	for (size_t i = 0; i < archive->merges.len; i++)
+		if (!install(t, swaps[i].spec, swaps[i].after, copy_path(t, i, "after")))
 			return false;
-		if (!is_same_version(now, before_of(merge)))
-			return error_fail(t->err, "%s changed meanwhile; try again", merge->after.path);
-		if (!write_version(t, path, after_of(merge)))
-			return false;
-	}
-	return dir_make(at_root(t, SPEC_ARCHIVE_DIR), t->err) &&
-	       (rename(at_root(t, archive->change->path), at_root(t, archive->destination)) == 0 ||
-		error_errno(t->err, "cannot move the change to %s", archive->destination));
+	return rename(at_root(t, archive->change->path), at_root(t, archive->destination)) == 0 ||
+	       error_errno(t->err, "cannot move the change to %s", archive->destination);
 }
 
 bool spec_archive_apply(struct arena *arena, const struct spec_project *project,
 			const struct spec_archive *archive, struct error *err)
 {
 	struct transaction t = { arena, project->root, err };
+	struct swap *swaps = arena_alloc(arena, archive->merges.len, sizeof *swaps);
+	for (size_t i = 0; i < archive->merges.len; i++)
+		swaps[i] = swap_of(arena, &archive->merges.items[i]);
+
 	struct error cleanup;
 	sigset_t all, previous;
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &previous);
-	bool done = prepare(&t, archive) && commit(&t, archive);
-	if (!spec_archive_recover(arena, project->root, &cleanup) && !done)
+	bool done = prepare(&t, archive, swaps) && commit(&t, archive, swaps);
+	if (!recover(&(struct transaction){ arena, project->root, &cleanup }) && !done)
 		error_set(err, 0, "%s; and then %s", str_dup(arena, str_of(err->message)), cleanup.message);
 	sigprocmask(SIG_SETMASK, &previous, NULL);
 	return done;

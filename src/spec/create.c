@@ -1,6 +1,7 @@
 #include "spec/create.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -33,6 +34,8 @@ bool spec_create_change(struct arena *arena, const char *root, const char *name,
 		   node_quote(arena, project ? project->schema : SPEC_DEFAULT_SCHEMA), spec_today(arena));
 	if (track)
 		buf_printf(&text, SPEC_TRACK_KEY ": %s\n", node_quote(arena, track));
-	return file_replace(str_format(arena, "%s/%s/" SPEC_METADATA, root, folder), buf_str(&text), 0666,
-			    err);
+	if (file_replace(str_format(arena, "%s/%s/" SPEC_METADATA, root, folder), buf_str(&text), 0666, err))
+		return true;
+	rmdir(path_join(arena, root, folder));
+	return false;
 }

@@ -121,11 +121,24 @@ struct spec_project *spec_open(struct arena *arena, const char *root)
 	return project;
 }
 
+static bool was_cut_short(struct arena *arena, const char *root)
+{
+	const char *undo = path_join(arena, root, SPEC_UNDO_DIR);
+	if (!file_exists(undo))
+		return false;
+	int lock = file_lock(path_join(arena, root, SPEC_DIR), NULL);
+	bool remains = file_exists(undo);
+	if (lock >= 0)
+		close(lock);
+	return remains;
+}
+
 const struct spec_project *spec_load(struct arena *arena, const char *root)
 {
 	struct spec_project *project = spec_open(arena, root);
 	if (!project)
 		return NULL;
+	project->cut_short = was_cut_short(arena, root);
 	project->specs = load_files(arena, project, SPEC_MAIN_DIR, spec_parse_main, &(struct strings){ 0 });
 	struct strings folders = spec_list_folders(arena, project, SPEC_CHANGES_DIR);
 	vec_each(folder, &folders)

@@ -9,6 +9,7 @@
 #define SPEC_MAIN_DIR SPEC_DIR "/specs"
 #define SPEC_CHANGES_DIR SPEC_DIR "/changes"
 #define SPEC_ARCHIVE_DIR SPEC_CHANGES_DIR "/archive"
+#define SPEC_UNDO_DIR SPEC_CHANGES_DIR "/.rein-archiving" /* only while archiving, or after a kill */
 #define SPEC_METADATA ".openspec.yaml"
 #define SPEC_TRACK_KEY "x-track"
 
@@ -68,12 +69,13 @@ struct spec_project {
 	const char *schema; /* of a change that names none */
 	struct spec_files specs;
 	VEC(struct spec_change) changes; /* the active ones, sorted by name */
+	bool cut_short; /* an archiving was killed, so the specs may hold a part of its change */
 };
 
 /* Reads no spec and no change. NULL if `root` has no openspec/ folder. */
 struct spec_project *spec_open(struct arena *arena, const char *root);
 
-/* The same with all main specs and active changes. Everything lives in `arena`. */
+/* The same with all main specs and active changes, once an archiving that runs has ended. */
 const struct spec_project *spec_load(struct arena *arena, const char *root);
 
 /* Reads the change in the folder `path`, which may be an archived one. */

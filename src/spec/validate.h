@@ -24,6 +24,10 @@ void spec_validate_further(struct arena *arena, const struct spec_project *proje
 			   const struct spec_change *change, struct findings *findings,
 			   struct findings *notes);
 
+/* If the project is cut short, says so and is false: nothing else that is found in it can be relied on. */
+bool spec_validate_settled(struct arena *arena, const struct spec_project *project,
+			   struct findings *findings);
+
 /* Parts of the above that archiving needs. */
 void spec_validate_layout(const struct spec_reporter *to, const struct markdown *text);
 void spec_validate_statement(const struct spec_reporter *to, const struct spec_requirement *requirement);

@@ -161,12 +161,23 @@ static void rehearse(const struct spec_reporter *to, const struct spec_project *
 			"the new spec '%s' would fail validation for want of a Purpose", delta->capability);
 }
 
+bool spec_validate_settled(struct arena *arena, const struct spec_project *project, struct findings *findings)
+{
+	if (project->cut_short)
+		spec_report(&(struct spec_reporter){ arena, findings, SPEC_UNDO_DIR }, SPEC_RULE_ARCHIVE, 0,
+			    "Run 'rein change validate', which puts the specs back.",
+			    "an archiving was cut short");
+	return !project->cut_short;
+}
+
 void spec_validate_further(struct arena *arena, const struct spec_project *project,
 			   const struct spec_change *change, struct findings *findings,
 			   struct findings *notes)
 {
 	const struct spec_metadata *metadata = change->metadata;
 	bool has_error = spec_first_finding(findings, SPEC_RULE_ERROR) != NULL;
+	if (!spec_validate_settled(arena, project, findings))
+		return;
 	if (metadata->problem && !metadata->skip_specs_ignored)
 		spec_report(&(struct spec_reporter){ arena, metadata->keys && notes ? notes : findings,
 						     metadata->path },

@@ -148,25 +148,65 @@ test_case 'if the change cannot be moved, the specs are put back' '
 	diff -r "$SCRATCH/before" openspec
 '
 
-test_case 'after a kill in the middle, the check fails and the next command puts the specs back' '
+# A change that makes, updates and deletes a spec. $SCRATCH/before and $SCRATCH/after get openspec/.
+three_kinds() {
 	project
-	for i in {100..199}; do main_spec "c$i" && delta a ADDED Gamma "c$i"; done
-	cp -R openspec "$SCRATCH/before"
-	for _ in {1..20}; do
-		ln -f openspec/specs/c100/spec.md "$SCRATCH/first"
-		rein change archive a --yes >/dev/null &
-		while [ openspec/specs/c100/spec.md -ef "$SCRATCH/first" ] && kill -0 $!; do :; done
-		kill -KILL $! || true
-		wait $! || true
-		[ ! -d openspec/changes/a ] || [ ! -d openspec/changes/.rein-archiving ] || break
-		rm -r openspec && cp -R "$SCRATCH/before" openspec
+	main_spec old
+	chmod 640 openspec/specs/cap/spec.md
+	delta a ADDED Gamma
+	delta a ADDED Gamma new/deep
+	put openspec/changes/a/specs/old/spec.md '## REMOVED Requirements' '### Requirement: '{Alpha,Beta}
+	put openspec/changes/a/.openspec.yaml 'schema: spec-driven' 'retire_capabilities: true'
+	mkdir openspec/changes/archive
+	cp -Rp openspec "$SCRATCH/before"
+	rein change archive a --yes
+	cp -Rp openspec "$SCRATCH/after"
+}
+
+# sabotaged CALLS ACTION: archives afresh, with what strace's ACTION does to these system calls.
+sabotaged() {
+	rm -r openspec && cp -Rp "$SCRATCH/before" openspec
+	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "inject=$1:$2" rein change archive a --yes
+}
+
+test_case 'after a kill at any step, readers say so, and the next command leaves all of it or nothing' '
+	strace -o /dev/null true || skip "strace cannot run"
+	three_kinds
+	for calls in /^rename /^unlink; do
+		for ((step = 1; ; step++)); do
+			if sabotaged $calls signal=KILL:when=$step; then break; fi
+			exits 1 rein check specs && says "cut short"
+			rein change validate || [ $? = 1 ]
+			diff -r "$SCRATCH/$([ -d openspec/changes/a ] && echo before || echo after)" openspec
+			equal "$(stat -c %a openspec/specs/cap/spec.md)" 640
+		done
+		[ $step -gt 8 ]
 	done
-	says Gamma openspec/specs/c100/spec.md
-	exits 1 rein check specs && says "cut short"
-	exits 0 rein change validate && says "cut short"
-	diff -r -x archive "$SCRATCH/before" openspec
-	exits 0 rein change archive a --yes
-	says Gamma openspec/specs/c199/spec.md
+'
+
+test_case 'a spec that was edited after a kill is not put back' '
+	strace -o /dev/null true || skip "strace cannot run"
+	three_kinds
+	not sabotaged /^rename signal=KILL:when=8
+	says Gamma openspec/specs/new/deep/spec.md
+	echo "- mine" >>openspec/specs/cap/spec.md
+	exits 1 rein trace && says "cut short"
+	exits 1 rein check --stage edit --file openspec/specs/cap/spec.md && says "cut short"
+	exits 0 rein change validate cap && says "cut short"
+	says mine openspec/specs/cap/spec.md
+	diff -r -x cap "$SCRATCH/before" openspec
+'
+
+test_case 'a disk that fills up at any step, and stays full, leaves nothing changed' '
+	strace -o /dev/null true || skip "strace cannot run"
+	three_kinds
+	for calls in fsync /^mkdir; do
+		for ((step = 1; ; step++)); do
+			if sabotaged $calls error=ENOSPC:when=$step+; then break; fi
+			diff -r "$SCRATCH/before" openspec
+		done
+		[ $step -gt 3 ]
+	done
 '
 
 test_case 'archiving writes through no link that leaves the project' '
