@@ -1,7 +1,6 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "cli/experiment_view.h"
 #include "cli/term.h"
@@ -87,42 +86,18 @@ static void print_text(const struct lab *lab, const struct eval_plan *plan, cons
 	printf("\nSpent: %s\n", lab_view_spent(lab));
 }
 
-static const char *identify(const struct lab *lab, const struct trial *trials,
-			    const struct trial_result *results, size_t count)
-{
-	struct hasher hasher;
-	hasher_start(&hasher);
-	for (size_t i = 0; i < count; i++) {
-		hasher_add(&hasher, str_of(results[i].key));
-		hasher_add(&hasher, str_of(trials[i].task->tests_hash));
-	}
-	return str_format(lab->arena, "%.12s", hasher_finish(lab->arena, &hasher));
-}
-
 static int evaluate(const struct call *call, struct lab *lab, const struct eval_plan *plan,
 		    struct experiment *record)
 {
-	struct arena *arena = call->arena;
-	size_t count;
-	const struct trial *trials = eval_trials(arena, plan, &count);
-	size_t missing = lab_count_missing(lab, trials, count);
+	size_t missing = eval_count_missing(lab, plan);
 	int status = lab_view_estimate(call, lab, missing, missing);
 	if (status)
 		return status;
-	struct trial_result *results = arena_alloc(arena, count, sizeof *results);
-	struct reward *rewards = arena_alloc(arena, count, sizeof *rewards);
+	struct evaluation found;
 	struct finding stall;
-	if (!lab_run(lab, trials, count, results, &stall) ||
-	    !lab_verify(lab, trials, results, count, rewards, &stall))
+	if (!eval_run(lab, plan, &found, record, &stall))
 		return lab_view_stall(call, lab, &stall);
 	term_progress_clear();
-
-	struct evaluation found = eval_judge(arena, plan, results, rewards);
-	record->id = identify(lab, trials, results, count);
-	record->summary = found.summary;
-	record->task_count = (int64_t)plan->tasks->len;
-	for (size_t arm = 0; arm < plan->arm_count; arm++)
-		vec_push(arena, &record->arms, found.scores[arm]);
 	experiment_view_keep(lab, record, found.verdict);
 	if (cli_flag(call, "json"))
 		print_json(lab, plan, &found, record);
@@ -148,21 +123,14 @@ static bool read_arms(const struct call *call, const struct lab *lab, struct eva
 	return false;
 }
 
-static const char *first_given(const struct call *call, const char *const *options)
-{
-	while (*options && !cli_value(call, *options))
-		options++;
-	return *options;
-}
-
 static int run(struct call *call)
 {
 	bool harvests = cli_value(call, "from-commits");
-	const char *stray = first_given(call, harvests ? WORDS("runs", "harness", "against", "agent", "on")
-						       : WORDS("output", "test", "copy"));
-	if (stray)
-		return cli_usage_error("--%s %s --from-commits", stray,
-				       harvests ? "does not go with" : "goes only with");
+	if (harvests ? experiment_view_refuses(call, WORDS("runs", "harness", "against", "agent", "on"),
+					       "does not go with --from-commits")
+		     : experiment_view_refuses(call, WORDS("output", "test", "copy"),
+					       "goes only with --from-commits"))
+		return EXIT_USAGE;
 	struct lab lab;
 	int status = lab_view_read(call, &lab);
 	if (status || harvests)
@@ -173,8 +141,7 @@ static int run(struct call *call)
 
 	struct tasks tasks = { 0 };
 	struct eval_plan plan = { &tasks };
-	struct experiment record = { .kind = "eval",
-				     .subject = strings_join(call->arena, &call->operands, " ") };
+	struct experiment record = { .subject = strings_join(call->arena, &call->operands, " ") };
 	long runs = 1;
 	if (!lab_view_count(call, "runs", MAX_RUNS, &runs) || !read_arms(call, &lab, &plan) ||
 	    !experiment_view_tasks(call, &call->operands, true, &tasks, &record.caveats))

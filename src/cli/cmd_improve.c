@@ -50,17 +50,18 @@ static int add_prompt(const struct call *call, const struct lab *lab, const char
 }
 
 /* One word is taken for a folder, so that a mistyped path is not paid for as a prompt. */
+static bool is_prompt(const char *word)
+{
+	return !file_exists(word) && strpbrk(word, " \n") && !strchr("/.~", *word) &&
+	       str_trim(str_of(word)).len;
+}
+
 static int read_tasks(const struct call *call, const struct lab *lab, struct tasks *tasks,
 		      struct strings *caveats)
 {
 	struct strings folders = { 0 }, prompts = { 0 };
 	vec_each(word, &call->operands)
-		strings_add(call->arena,
-			    !file_exists(*word) && strpbrk(*word, " \n") && !strchr("/.~", **word) &&
-					    str_trim(str_of(*word)).len
-				    ? &prompts
-				    : &folders,
-			    *word);
+		strings_add(call->arena, is_prompt(*word) ? &prompts : &folders, *word);
 	if (!call->operands.len)
 		return cli_usage_error(
 			"name a task's folder, or give a prompt in quotes; --demo shows how it works");
@@ -129,6 +130,21 @@ static int demonstrate(const struct call *call, struct improve_plan plan)
 	return improve(call, &plan, (struct strings){ 0 });
 }
 
+static bool has_stray_option(const struct call *call)
+{
+	if (cli_flag(call, "demo"))
+		return experiment_view_refuses(call,
+					       WORDS("confirm", "max-pairs", "harness", "check", "copy",
+						     "agent", "jobs", "on", "max-runs", "max-tokens",
+						     "minutes"),
+					       "does not go with --demo");
+	if (cli_value(call, "confirm"))
+		return experiment_view_refuses(call,
+					       WORDS("k", "mode", "full", "no-control", "check", "copy"),
+					       "does not go with --confirm");
+	return experiment_view_refuses(call, WORDS("max-pairs"), "goes only with --confirm");
+}
+
 static int run(struct call *call)
 {
 	struct lab lab;
@@ -136,7 +152,7 @@ static int run(struct call *call)
 	struct strings caveats = { 0 };
 	struct eval_arm base;
 	struct improve_plan plan = { &lab, &tasks };
-	if (!read_method(call, &plan))
+	if (has_stray_option(call) || !read_method(call, &plan))
 		return EXIT_USAGE;
 	if (cli_flag(call, "demo"))
 		return demonstrate(call, plan);
@@ -166,7 +182,7 @@ const struct cli_command command_improve = {
 		(const struct option[]){
 			{ "k", "N", "how many candidates of each kind, or how many rounds; 1 by default" },
 			{ "mode", "MODE", "parallel (the default) or sequential", "parallel sequential" },
-			{ "full", NULL, "run all 4k passes, even those that can teach nothing" },
+			{ "full", NULL, "make all 4k runs of a task, even those that can teach nothing" },
 			{ "no-control", NULL, "spend no runs on plain retries, and report no gain" },
 			{ "harness", "DIR",
 			  "the harness to start from: a folder, project (the default) or none" },

@@ -3,155 +3,93 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "cli/prune_evidence.h"
-#include "cli/prune_trials.h"
+#include "cli/experiment_view.h"
+#include "cli/prune_view.h"
 #include "cli/term.h"
+#include "insight/gc.h"
 
 #define DEFAULT_MARGIN 0.1
-#define MAX_SHOWN 5 /* findings for one component */
 
-static const char *shown(struct arena *arena, const struct prunable *component)
+/* Gives each component what `rein gc` finds in it. Returns what could not be judged. */
+static struct strings gather_evidence(const struct lab *lab, struct prunables *all)
 {
-	return text_line(arena, str_of(component->name), 200);
+	struct arena *arena = lab->arena;
+	struct survey survey =
+		survey_run(arena, &(struct survey_request){ lab->repo->root, .progress = lab->progress });
+	struct gc gc = gc_find(arena, lab->repo, lab->config, &survey);
+	term_progress_clear();
+	struct findings findings = gc_findings(arena, &gc);
+	gc_add_unused_skills(arena, &gc, &findings);
+	prunables_blame(arena, lab->repo, all, &findings);
+	if (gc.gap)
+		strings_add(arena, &gc.notes, str_format(arena, "Not judged: %s.", gc.gap));
+	return gc.notes;
 }
 
-static void list_as_json(struct arena *arena, const struct prunables *all,
-			 const struct prune_evidence *evidence, enum verdict verdict)
+/* Returns 0, or else an exit status after printing why not. */
+static int run_trials(const struct call *call, struct pruning *pruning, struct strings *caveats)
 {
-	struct findings findings = { 0 };
-	for (size_t i = 0; i < all->len; i++)
-		vec_each(finding, &evidence->against[i])
-			vec_push(arena, &findings, *finding);
-	json_object *report = cli_json_report(arena, verdict, &findings),
-		    *list = json_put_array(report, "components");
-	for (size_t i = 0; i < all->len; i++) {
-		json_object *entry = json_put_object(list, NULL);
-		json_put_string(entry, "name", all->items[i].name);
-		json_put_int(entry, "bytes", (int64_t)all->items[i].bytes);
-		json_put_bool(entry, "safety", all->items[i].guards);
-		findings_to_json(entry, &evidence->against[i]);
-	}
-	json_put_strings(report, "notes", &evidence->notes);
-	cli_print_json(arena, report);
-}
-
-static void list_as_text(struct arena *arena, const char *harness, const struct prunables *all,
-			 const struct prune_evidence *evidence)
-{
-	printf("%s in %s\n\n  Bytes  Component\n", text_count(arena, all->len, "component"), harness);
-	for (size_t i = 0; i < all->len; i++) {
-		const struct prunable *component = &all->items[i];
-		struct buf findings = { .arena = arena }, indented = { .arena = arena };
-		findings_format(&findings, &evidence->against[i], MAX_SHOWN);
-		buf_add_indented(&indented, "           ", buf_str(&findings));
-		printf("%7zu  %s%s\n%s", component->bytes, shown(arena, component),
-		       component->guards ? " (safety: never pruned on pass rate)" : "", buf_cstr(&indented));
-	}
-	putchar('\n');
-	vec_each(note, &evidence->notes)
-		puts(*note);
-	puts("No run was spent. To put one to the test: rein prune COMPONENT --tasks DIR");
-}
-
-static int list(const struct call *call, const char *harness, const struct prunables *all,
-		const struct prune_evidence *evidence)
-{
-	enum verdict verdict = all->len ? APPROVE : ABSTAIN;
-	if (cli_flag(call, "json"))
-		list_as_json(call->arena, all, evidence, verdict);
-	else if (all->len)
-		list_as_text(call->arena, harness, all, evidence);
-	else
-		printf("%s: there is no instruction, rule, skill or subagent to prune\n",
-		       term_paint(call->arena, verdict, verdict_name(verdict)));
-	return verdict_exit_status(verdict);
-}
-
-static void print_json(const struct pruning *pruning, const struct findings *evidence)
-{
-	const struct prune_test *test = &pruning->test;
-	json_object *report = cli_json_report(pruning->lab.arena, prune_verdict(test->outcome), evidence);
-	json_put_string(report, "component", pruning->component->name);
-	json_put_string(report, "outcome", prune_outcome_names[test->outcome]);
-	json_put_string(report, "summary", pruning->summary);
-	json_put_bool(report, "safety", pruning->component->guards);
-	if (pruning->plan.tasks) {
-		json_object *object = json_put_object(report, "test");
-		json_put_int(object, "pairs", (int64_t)test->pairs);
-		json_put_int(object, "helped", (int64_t)test->helped);
-		json_put_int(object, "hurt", (int64_t)test->hurt);
-		json_put_int(object, "unscored", (int64_t)test->unscored);
-		json_put_number(object, "keep", test->keep);
-		json_put_number(object, "remove", test->drop);
-		json_put_int(object, "threshold", PRUNE_THRESHOLD);
-		json_put_number(object, "margin", pruning->plan.margin);
-		lab_view_to_json(report, &pruning->lab);
-	}
-	cli_print_json(pruning->lab.arena, report);
-}
-
-static void print_text(const struct pruning *pruning)
-{
-	struct arena *arena = pruning->lab.arena;
-	const struct prune_test *test = &pruning->test;
-	size_t scored = test->pairs - test->unscored;
-	printf("%s: %s\n%s\n",
-	       term_paint(arena, prune_verdict(test->outcome), prune_outcome_names[test->outcome]),
-	       shown(arena, pruning->component), pruning->summary);
-	if (scored)
-		printf("  %s of runs on %s, with %s: it helped in %zu and hurt in %zu\n"
-		       "  mean score: %.2f with it, %.2f without\n"
-		       "  evidence: %.1f to keep, %.1f to remove; %d decides\n",
-		       text_count(arena, scored, "pair"), text_count(arena, pruning->plan.tasks->len, "task"),
-		       pruning->lab.agent, test->helped, test->hurt, test->with / (double)scored,
-		       test->without / (double)scored, test->keep, test->drop, PRUNE_THRESHOLD);
-	if (pruning->next)
-		puts(pruning->next);
-	if (pruning->plan.tasks)
-		printf("Spent: %s\n", lab_view_spent(&pruning->lab));
-}
-
-static int judge(struct pruning *pruning, const struct findings *evidence)
-{
-	const struct call *call = pruning->call;
-	struct buf text = { .arena = call->arena };
-	findings_format(&text, evidence, MAX_SHOWN);
-	if (evidence->len && !cli_flag(call, "json"))
-		printf("Known without a run:\n%s\n", buf_cstr(&text));
-	fflush(stdout);
-	int status = 0;
-	if (pruning->component->guards) {
-		pruning->test.outcome = PRUNE_KEEP;
-		pruning->summary =
-			"It is, or holds, a safety rule. Those guard against what is rare, so they are never pruned on pass rate.";
-	} else if (cli_value(call, "tasks")) {
-		status = prune_by_trials(pruning);
-	} else {
-		pruning->summary = "No trial was run.";
-		pruning->next = "Name tasks with --tasks DIR. 'rein eval --from-commits' makes some.";
-	}
+	struct arena *arena = call->arena;
+	struct pairing *pairing = &pruning->pairing;
+	struct prune_plan *plan = &pairing->plan;
+	struct tasks *tasks = arena_new(arena, struct tasks);
+	struct harness *without = arena_new(arena, struct harness);
+	struct strings paths = cli_values(call, "tasks");
+	int status = experiment_view_tasks(call, &paths, true, tasks, caveats)
+			     ? lab_view_open(call, pairing->lab)
+			     : EXIT_USAGE;
 	if (status)
 		return status;
-	if (cli_flag(call, "json"))
-		print_json(pruning, evidence);
-	else
-		print_text(pruning);
-	return verdict_exit_status(prune_verdict(pruning->test.outcome));
+	if (pruning->component->part == PART_HOOK && !agent_find(pairing->lab->agent))
+		return cli_usage_error(
+			"%s runs no hooks, so its trials could not miss this one; name another with --agent",
+			pairing->lab->agent);
+	*without = prunable_removed(arena, plan->with, pruning->component);
+	plan->tasks = tasks;
+	plan->without = without;
+	fprintf(stderr,
+		"KEEP takes at least %zu pairs of runs, and REMOVE %zu if no run ever differs; the limit is %zu.\n",
+		prune_pairs_needed(PRUNE_KEEP, plan->margin), prune_pairs_needed(PRUNE_REMOVE, plan->margin),
+		plan->max_pairs);
+	status = experiment_view_estimate(call, pairing);
+	if (status)
+		return status;
+	bool finished = pairing_run(pairing);
+	term_progress_clear();
+	return finished ? 0 : lab_view_stall(call, pairing->lab, &pairing->stall);
 }
 
-static int refuse_name(const struct pruning *pruning, const struct prunables *all, const char *typed)
+static int judge(const struct call *call, struct pruning *pruning, const struct prunables *all)
 {
-	vec_each(rule, &pruning->lab.config->rules)
+	struct findings evidence = prunables_evidence(call->arena, all, pruning->component);
+	struct strings caveats = { 0 };
+	bool is_tested = cli_value(call, "tasks") && !pruning->component->guards;
+	prune_view_evidence(call, &evidence);
+	int status = is_tested ? run_trials(call, pruning, &caveats) : 0;
+	if (status)
+		return status;
+	pruning_conclude(pruning);
+	if (is_tested) {
+		struct experiment record = pruning_record(pruning);
+		record.caveats = caveats;
+		experiment_view_keep(pruning->pairing.lab, &record, pruning_verdict(pruning));
+	}
+	return prune_view_outcome(call, pruning, &evidence, &caveats);
+}
+
+static int refuse_name(const struct lab *lab, const struct prunables *all, const char *typed)
+{
+	vec_each(rule, &lab->config->rules)
 		if (same(rule->id, typed))
 			return cli_usage_error(
 				"%s is a rule of the config, and those are never pruned on pass rate; 'rein gc' finds the dead ones",
 				typed);
 	struct strings names = { 0 };
 	vec_each(component, all)
-		strings_add(pruning->lab.arena, &names, shown(pruning->lab.arena, component));
+		strings_add(lab->arena, &names, text_line(lab->arena, str_of(component->name), 200));
 	if (!names.len)
 		return cli_usage_error("this harness is empty; name the folder of another with --harness");
-	return cli_unknown(pruning->lab.arena, "component", typed, &names);
+	return cli_unknown(lab->arena, "component", typed, &names);
 }
 
 static bool read_limits(const struct call *call, struct prune_plan *plan)
@@ -168,39 +106,31 @@ static bool read_limits(const struct call *call, struct prune_plan *plan)
 	return experiment_view_pairs(call, &plan->max_pairs);
 }
 
-/* That of a whole file takes in that of its sections. */
-static struct findings evidence_for(struct arena *arena, const struct prunables *all,
-				    const struct prune_evidence *evidence, const struct prunable *component)
-{
-	struct findings findings = { 0 };
-	vec_each(other, all)
-		if (other == component || (!component->section.ptr && same(other->path, component->path)))
-			vec_each(finding, &evidence->against[other - all->items])
-				vec_push(arena, &findings, *finding);
-	return findings;
-}
-
 static int run(struct call *call)
 {
 	if (call->operands.len > 1)
 		return cli_usage_error("name one component at a time, since two may cover for each other");
-	struct pruning pruning = { call };
+	if (!call->operands.len && cli_value(call, "tasks"))
+		return cli_usage_error("--tasks needs a component to test; 'rein prune' lists them");
+	struct lab lab;
+	struct pruning pruning = { .pairing.lab = &lab };
 	struct eval_arm arm;
 	const char *folder = cli_value(call, "harness");
-	int status = lab_view_read(call, &pruning.lab);
-	if (status || !read_limits(call, &pruning.plan) ||
-	    !experiment_view_harness(&pruning.lab, folder ? folder : "project", &arm))
+	int status = lab_view_read(call, &lab);
+	if (status || !read_limits(call, &pruning.pairing.plan) ||
+	    !experiment_view_harness(&lab, folder ? folder : "project", &arm))
 		return status ? status : EXIT_USAGE;
-	pruning.plan.with = arm.harness;
+	pruning.pairing.plan.with = arm.harness;
 	struct prunables all = prunables_of(call->arena, arm.harness);
 	if (call->operands.len && !(pruning.component = prunables_find(&all, call->operands.items[0])))
-		return refuse_name(&pruning, &all, call->operands.items[0]);
-	struct prune_evidence evidence =
-		prune_evidence_find(&pruning.lab, &all, !folder || !strcasecmp(folder, "project"));
-	if (!pruning.component)
-		return list(call, arm.name, &all, &evidence);
-	struct findings findings = evidence_for(call->arena, &all, &evidence, pruning.component);
-	return judge(&pruning, &findings);
+		return refuse_name(&lab, &all, call->operands.items[0]);
+	struct strings notes =
+		!folder || !strcasecmp(folder, "project")
+			? gather_evidence(&lab, &all)
+			: strings_of(call->arena,
+				     WORDS("There is free evidence only for the project's own harness."));
+	return pruning.component ? judge(call, &pruning, &all)
+				 : prune_view_list(call, arm.name, &all, &notes);
 }
 
 const struct cli_command command_prune = {

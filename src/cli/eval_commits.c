@@ -8,14 +8,6 @@
 #include "cli/term.h"
 #include "improve/harvest.h"
 
-static size_t count_in(const struct harvest *harvest, enum crop_state state)
-{
-	size_t count = 0;
-	vec_each(crop, &harvest->crops)
-		count += crop->state == state;
-	return count;
-}
-
 static bool has_test_command(const struct config *config)
 {
 	vec_each(component, &config->components)
@@ -41,31 +33,17 @@ static int read_request(const struct call *call, struct harvest *harvest)
 	if (!experiment_view_extras(call, harvest->repo, &harvest->extras))
 		return EXIT_USAGE;
 	vec_each(extra, &harvest->extras)
-		if (path_inside(repo_path(arena, harvest->repo, *extra), harvest->output))
+		if (path_inside(path_resolve(arena, repo_path(arena, harvest->repo, *extra)),
+				harvest->output))
 			return cli_usage_error("--output is inside %s, which --copy puts into each task",
 					       *extra);
 	return 0;
 }
 
-static struct findings findings_of(const struct harvest *harvest)
-{
-	struct findings findings = { 0 };
-	vec_each(crop, &harvest->crops)
-		if (crop->state == CROP_DROPPED)
-			vec_push(harvest->arena, &findings,
-				 { "eval-commit", .message = str_format(harvest->arena, "%s: %s",
-									path_name(crop->dir), crop->why) });
-	if (!harvest->crops.len)
-		vec_push(harvest->arena, &findings,
-			 { "eval-range", .message = "no commit in the range changes both code and tests",
-			   .fix = "Name a longer range, such as HEAD~100..HEAD." });
-	return findings;
-}
-
 static void print_json(const struct harvest *harvest, const struct lab *lab, enum verdict verdict)
 {
 	static const char *const states[] = { "untried", "made", "known", "dropped" };
-	struct findings findings = findings_of(harvest);
+	struct findings findings = harvest_findings(harvest);
 	json_object *report = cli_json_report(harvest->arena, verdict, &findings);
 	json_put_bool(report, "isolated", !lab->unsandboxed);
 	json_object *commits = json_put_array(report, "commits");
@@ -83,12 +61,12 @@ static void print_json(const struct harvest *harvest, const struct lab *lab, enu
 static void print_text(const struct harvest *harvest, const char *output, enum verdict verdict)
 {
 	struct arena *arena = harvest->arena;
-	struct findings findings = findings_of(harvest);
+	struct findings findings = harvest_findings(harvest);
 	struct buf text = { .arena = arena };
-	size_t known = count_in(harvest, CROP_KNOWN);
+	size_t known = harvest_count(harvest, CROP_KNOWN);
 	findings_format(&text, &findings, 20);
 	printf("%s: made %s from %s%s\n%s", term_paint(arena, verdict, verdict_name(verdict)),
-	       text_count(arena, count_in(harvest, CROP_MADE), "task"),
+	       text_count(arena, harvest_count(harvest, CROP_MADE), "task"),
 	       text_count(arena, harvest->commits, "commit"),
 	       known ? str_format(arena, "; %zu more had been made before", known) : "", buf_cstr(&text));
 	if (verdict == APPROVE)
@@ -111,7 +89,7 @@ int eval_from_commits(const struct call *call, struct lab *lab)
 		return cli_usage_error("cannot take the range '%s': %s; name one such as HEAD~50..HEAD",
 				       range, text_line(arena, str_of(err.message), 300));
 
-	size_t untried = count_in(&harvest, CROP_UNTRIED);
+	size_t untried = harvest_count(&harvest, CROP_UNTRIED);
 	if (untried) {
 		lab->repo = harvest.repo;
 		if (!harvest_prepare_lab(lab, &err))
@@ -126,7 +104,7 @@ int eval_from_commits(const struct call *call, struct lab *lab)
 			return lab_view_stall(call, lab, &stall);
 		term_progress_clear();
 	}
-	enum verdict verdict = count_in(&harvest, CROP_DROPPED) < harvest.crops.len ? APPROVE : ABSTAIN;
+	enum verdict verdict = harvest_verdict(&harvest);
 	if (cli_flag(call, "json"))
 		print_json(&harvest, lab, verdict);
 	else

@@ -16,22 +16,6 @@ static const char *plain(struct arena *arena, const char *text)
 	return text_line(arena, str_of(text), 1000);
 }
 
-/* One line for each kind, however many tasks have it. */
-static void gather_caveats(struct arena *arena, const struct tasks *tasks, struct strings *lines)
-{
-	struct strings kinds = { 0 };
-	vec_each(task, tasks)
-		vec_each(caveat, &task->caveats)
-			strings_add_new(arena, &kinds, *caveat);
-	vec_each(kind, &kinds) {
-		struct strings names = { 0 };
-		vec_each(task, tasks)
-			if (strings_have(&task->caveats, *kind))
-				strings_add(arena, &names, task->name);
-		strings_add(arena, lines, str_format(arena, "%s: %s", text_some(arena, &names, 3), *kind));
-	}
-}
-
 bool experiment_view_tasks(const struct call *call, const struct strings *paths, bool scored,
 			   struct tasks *tasks, struct strings *caveats)
 {
@@ -50,7 +34,7 @@ bool experiment_view_tasks(const struct call *call, const struct strings *paths,
 				plain(arena, task->name));
 		return false;
 	}
-	gather_caveats(arena, tasks, caveats);
+	*caveats = tasks_caveats(arena, tasks);
 	vec_each(caveat, caveats)
 		fprintf(stderr, "note: %s\n", *caveat);
 	return true;
@@ -106,6 +90,22 @@ bool experiment_view_pairs(const struct call *call, size_t *max_pairs)
 	bool read = lab_view_count(call, "max-pairs", MAX_PAIRS, &pairs);
 	*max_pairs = (size_t)pairs;
 	return read;
+}
+
+int experiment_view_estimate(const struct call *call, const struct pairing *pairing)
+{
+	size_t least, most;
+	pairing_estimate(pairing, &least, &most);
+	return lab_view_estimate(call, pairing->lab, least, most);
+}
+
+bool experiment_view_refuses(const struct call *call, const char *const *options, const char *why)
+{
+	while (*options && !cli_value(call, *options))
+		options++;
+	if (*options)
+		cli_usage_error("--%s %s; leave it out", *options, why);
+	return *options != NULL;
 }
 
 void experiment_view_keep(const struct lab *lab, struct experiment *experiment, enum verdict verdict)

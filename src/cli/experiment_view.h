@@ -4,11 +4,12 @@
 
 #include "cli/lab_view.h"
 #include "improve/eval.h"
+#include "improve/pairing.h"
 
 /* The first four are false after printing what is wrong. */
 
 /* If they are to be `scored`, each must have hidden tests. What rein cannot honour of them is printed, and
- * added to `caveats`. */
+ * left in `caveats`. */
 bool experiment_view_tasks(const struct call *call, const struct strings *paths, bool scored,
 			   struct tasks *tasks, struct strings *caveats);
 
@@ -20,6 +21,12 @@ bool experiment_view_extras(const struct call *call, const struct repo *repo, st
 
 /* What --max-pairs says, or its default. */
 bool experiment_view_pairs(const struct call *call, size_t *max_pairs);
+
+/* As lab_view_estimate, for a test on pairs of runs. */
+int experiment_view_estimate(const struct call *call, const struct pairing *pairing);
+
+/* True, after printing so, if one of `options` was given. `why` is such as "goes only with --confirm". */
+bool experiment_view_refuses(const struct call *call, const char *const *options, const char *why);
 
 /* Adds what the lab knows and, in a repository, stores the record and journals the verdict. */
 void experiment_view_keep(const struct lab *lab, struct experiment *experiment, enum verdict verdict);

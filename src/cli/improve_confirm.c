@@ -7,23 +7,26 @@
 #include "cli/term.h"
 #include "improve/confirm.h"
 
-static int conclude(const struct call *call, struct lab *lab, const struct edit *edit,
-		    const struct prune_test *test, struct experiment *record)
+static int conclude(const struct call *call, const struct pairing *pairing, const struct edit *edit,
+		    struct experiment *record)
 {
 	static const enum verdict verdicts[] = {
 		[PRUNE_INCONCLUSIVE] = ABSTAIN, [PRUNE_KEEP] = APPROVE, [PRUNE_REMOVE] = REVISE
 	};
 	struct arena *arena = call->arena;
+	const struct lab *lab = pairing->lab;
+	const struct prune_test *test = &pairing->test;
 	enum verdict verdict = verdicts[test->outcome];
 	const char *level = level_names[edit_level(edit)];
 	record->id = str_format(arena, "%.12s", hash_words(arena, WORDS("confirm", edit->hash, lab->agent)));
 	record->subject = edit->id;
 	record->outcome = prune_outcome_names[test->outcome];
-	record->summary = confirm_summary(arena, test, (size_t)record->task_count);
+	record->summary = confirm_summary(pairing);
+	record->task_count = (int64_t)pairing->plan.tasks->len;
 	vec_push(arena, &record->edits, improve_record_edit(arena, edit, edit));
 	experiment_view_keep(lab, record, verdict);
 	if (cli_flag(call, "json")) {
-		json_object *report = cli_json_report(arena, verdict, &(struct findings){ 0 });
+		json_object *report = cli_json_report(arena, verdict, NULL);
 		experiment_to_json(report, record);
 		lab_view_to_json(report, lab);
 		cli_print_json(arena, report);
@@ -55,20 +58,16 @@ int improve_confirm(const struct call *call, struct lab *lab, const struct harne
 	if (edit_is_in(arena, base, &edit))
 		return cli_usage_error("the harness has %s already; 'rein prune' tests a part of it",
 				       edit.id);
-	size_t fewest = prune_pairs_needed(PRUNE_KEEP, CONFIRM_MARGIN);
+	struct pairing *pairing = confirm_pairing(lab, &tasks, base, pairs, &edit);
 	int status = lab_view_open(call, lab);
-	if (status ||
-	    (status = lab_view_estimate(call, lab, 2 * (fewest < pairs ? fewest : pairs), 2 * pairs)))
+	if (status || (status = experiment_view_estimate(call, pairing)))
 		return status;
 
-	struct finding stall = { 0 };
-	struct prune_test test = confirm_run(lab, &tasks, base, pairs, &edit, &stall);
+	bool finished = pairing_run(pairing);
 	term_progress_clear();
+	confirm_conclude(pairing, &edit);
 	const struct edit *kept = library_keep_edit(&library, &edit, &err);
 	if (!kept)
 		return cli_usage_error("%s", err.message);
-	if (stall.rule && !lab_stall_is_budget(&stall))
-		return lab_view_stall(call, lab, &stall);
-	record.task_count = (int64_t)tasks.len;
-	return conclude(call, lab, kept, &test, &record);
+	return finished ? conclude(call, pairing, kept, &record) : lab_view_stall(call, lab, &pairing->stall);
 }

@@ -52,8 +52,7 @@ static void print_task(struct arena *arena, const struct improvement *done,
 		       const struct experiment_task *task, bool is_demo)
 {
 	const struct trial_result *selected = &done->arms[ARM_IMPROVED]->result;
-	printf("\n%s: %zu pass%s%s\n", plain(arena, task->name), done->passes.len,
-	       done->passes.len == 1 ? "" : "es",
+	printf("\n%s: %s%s\n", plain(arena, task->name), text_count(arena, done->passes.len, "run"),
 	       done->is_informed ? ", with the experience of earlier tasks" : "");
 	vec_each(note, &done->notes)
 		printf("  %s\n", plain(arena, *note));

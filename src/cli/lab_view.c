@@ -188,13 +188,16 @@ void lab_view_to_json(json_object *report, const struct lab *lab)
 	json_object *spent = json_put_object(report, "spent");
 	json_put_int(spent, "runs", lab->runs);
 	json_put_int(spent, "reused", lab->reused);
-	json_put_int(spent, "tokens", lab->tokens);
+	if (lab->runs && !lab->tokens)
+		json_put_string(spent, "tokens", NULL);
+	else
+		json_put_int(spent, "tokens", lab->tokens);
 }
 
 int lab_view_stall(const struct call *call, const struct lab *lab, const struct finding *stall)
 {
 	int status = print_finding(call, lab, STALL, stall);
 	if (!cli_flag(call, "json"))
-		printf("Spent: %s.\n", lab_view_spent(lab));
+		printf("Spent: %s\n", lab_view_spent(lab));
 	return status;
 }

@@ -38,7 +38,7 @@ int lab_view_estimate(const struct call *call, const struct lab *lab, size_t lea
 /* "12 runs, 3 reused, 48200 tokens", and a warning if they were not isolated. */
 const char *lab_view_spent(const struct lab *lab);
 
-/* Sets "agent", "isolated" and "spent": {runs, reused, tokens}. */
+/* Sets "agent", "isolated" and "spent": {runs, reused, tokens}; the last is null if no run reported any. */
 void lab_view_to_json(json_object *report, const struct lab *lab);
 
 /* Prints why lab_run or lab_verify ended early, and what was spent. Returns the exit status of a STALL. */

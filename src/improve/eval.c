@@ -1,5 +1,6 @@
 #include "improve/eval.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 bool eval_passed(const struct reward *reward)
@@ -60,12 +61,15 @@ static void tally_task(struct judging *j, size_t task, size_t arm)
 	struct experiment_arm *score = &j->found.scores[arm];
 	struct eval_tally *tally = &j->found.by_task[task][arm];
 	const char *name = text_line(arena, str_of(j->plan->tasks->items[task].name), 200), *why = NULL,
-		   *diff = NULL;
+		   *diff = NULL, *fix = NULL;
 	for (size_t run = 0; run < j->plan->runs; run++) {
 		size_t slot = slot_of(j->plan, task, run, arm);
 		const struct trial_result *result = &j->results[slot];
 		if (!is_scored(j, slot)) {
 			why = result->valid ? j->rewards[slot].why : result->why;
+			fix = result->valid
+				      ? "Have tests/test.sh write one number to /logs/verifier/reward.txt, or no such file. The agent's runs are kept, so scoring them again is free."
+				      : "See that the agent works, and run the same command again; it repeats no finished run.";
 			continue;
 		}
 		bool passed = eval_passed(&j->rewards[slot]);
@@ -81,12 +85,12 @@ static void tally_task(struct judging *j, size_t task, size_t arm)
 	score->unscored += (int64_t)unscored;
 	if (unscored)
 		object(j, ABSTAIN,
-		       (struct finding){
-			       "eval-unscored",
-			       .message = str_format(arena, "%s: no score for %s with %s: %s", name,
-						     text_count(arena, unscored, "run"), score->name,
-						     text_line(arena, str_of(why), 300)),
-			       .fix = "Have tests/test.sh write one number to /logs/verifier/reward.txt, or no such file. The agent's runs are kept, so scoring them again is free." });
+		       (struct finding){ "eval-unscored",
+					 .message =
+						 str_format(arena, "%s: no score for %s with %s: %s", name,
+							    text_count(arena, unscored, "run"), score->name,
+							    text_line(arena, str_of(why), 300)),
+					 .fix = fix });
 	if (arm == 0 && tally->passed < tally->runs)
 		object(j, REVISE,
 		       (struct finding){
@@ -191,4 +195,44 @@ struct evaluation eval_judge(struct arena *arena, const struct eval_plan *plan,
 					       : str_format(arena, "With %s, %s.", plan->arms[0].name,
 							    eval_score_text(arena, &j.found.scores[0]));
 	return j.found;
+}
+
+static const char *identify(const struct lab *lab, const struct trial *trials,
+			    const struct trial_result *results, size_t count)
+{
+	struct hasher hasher;
+	hasher_start(&hasher);
+	for (size_t i = 0; i < count; i++) {
+		hasher_add(&hasher, str_of(results[i].key));
+		hasher_add(&hasher, str_of(trials[i].task->tests_hash));
+	}
+	return str_format(lab->arena, "%.12s", hasher_finish(lab->arena, &hasher));
+}
+
+size_t eval_count_missing(struct lab *lab, const struct eval_plan *plan)
+{
+	size_t count;
+	const struct trial *trials = eval_trials(lab->arena, plan, &count);
+	return lab_count_missing(lab, trials, count);
+}
+
+bool eval_run(struct lab *lab, const struct eval_plan *plan, struct evaluation *found,
+	      struct experiment *record, struct finding *stall)
+{
+	struct arena *arena = lab->arena;
+	size_t count;
+	const struct trial *trials = eval_trials(arena, plan, &count);
+	struct trial_result *results = arena_alloc(arena, count, sizeof *results);
+	struct reward *rewards = arena_alloc(arena, count, sizeof *rewards);
+	if (!lab_run(lab, trials, count, results, stall) ||
+	    !lab_verify(lab, trials, results, count, rewards, stall))
+		return false;
+	*found = eval_judge(arena, plan, results, rewards);
+	record->id = identify(lab, trials, results, count);
+	record->kind = "eval";
+	record->summary = found->summary;
+	record->task_count = (int64_t)plan->tasks->len;
+	for (size_t arm = 0; arm < plan->arm_count; arm++)
+		vec_push(arena, &record->arms, found->scores[arm]);
+	return true;
 }

@@ -55,6 +55,13 @@ struct trial *eval_trials(struct arena *arena, const struct eval_plan *plan, siz
 struct evaluation eval_judge(struct arena *arena, const struct eval_plan *plan,
 			     const struct trial_result *results, const struct reward *rewards);
 
+/* How many of the plan's runs are not in the store, and so would be paid for. */
+size_t eval_count_missing(struct lab *lab, const struct eval_plan *plan);
+
+/* Runs and judges the plan, and adds to `record` what it found. False, with the reason, if it had to stop. */
+bool eval_run(struct lab *lab, const struct eval_plan *plan, struct evaluation *found,
+	      struct experiment *record, struct finding *stall);
+
 /* "8 of 10 runs passed". */
 const char *eval_score_text(struct arena *arena, const struct experiment_arm *score);
 

@@ -13,11 +13,10 @@ struct use {
 };
 
 /* The step that last wrote the file; 0 if no step plainly did. */
-static int64_t last_write(struct arena *arena, const struct pass *pass, const char *file)
+static int64_t last_write(const struct pass *pass, const char *file)
 {
-	struct conduct conduct = conduct_of(arena, symptoms_new(arena), pass->trajectory);
 	int64_t step = 0;
-	vec_each(act, &conduct.acts)
+	vec_each(act, &pass->features->conduct.acts)
 		vec_each(path, &act->edited)
 			if (same(path_name(*path), path_name(file)))
 				step = act->step;
@@ -44,7 +43,7 @@ static struct use use_of_file(struct arena *arena, const struct edit *edit, cons
 			false,
 			str_format(arena, uses.known ? "%s was never used" : "the use of %s is unknown", name)
 		};
-	int64_t written = claim_is_on_file(&edit->claim) ? last_write(arena, pass, edit->claim.file) : 0;
+	int64_t written = claim_is_on_file(&edit->claim) ? last_write(pass, edit->claim.file) : 0;
 	if (written && uses.steps.items[0] > written)
 		return (struct use){ false, str_format(arena, "%s was used only after %s was written", name,
 						       edit->claim.file) };

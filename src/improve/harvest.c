@@ -209,3 +209,31 @@ bool harvest_run(struct harvest *harvest, struct lab *lab, struct finding *stall
 	close(lock);
 	return going;
 }
+
+size_t harvest_count(const struct harvest *harvest, enum crop_state state)
+{
+	size_t count = 0;
+	vec_each(crop, &harvest->crops)
+		count += crop->state == state;
+	return count;
+}
+
+struct findings harvest_findings(const struct harvest *harvest)
+{
+	struct findings findings = { 0 };
+	vec_each(crop, &harvest->crops)
+		if (crop->state == CROP_DROPPED)
+			vec_push(harvest->arena, &findings,
+				 { "eval-commit", .message = str_format(harvest->arena, "%s: %s",
+									path_name(crop->dir), crop->why) });
+	if (!harvest->crops.len)
+		vec_push(harvest->arena, &findings,
+			 { "eval-range", .message = "no commit in the range changes both code and tests",
+			   .fix = "Name a longer range, such as HEAD~100..HEAD." });
+	return findings;
+}
+
+enum verdict harvest_verdict(const struct harvest *harvest)
+{
+	return harvest_count(harvest, CROP_DROPPED) < harvest->crops.len ? APPROVE : ABSTAIN;
+}

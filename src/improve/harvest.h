@@ -26,8 +26,7 @@ struct harvest {
 	const struct repo *repo;
 	const struct config *config;
 	const char *output; /* an absolute path */
-	const char *
-		test; /* a shell line; NULL takes the config's `test` of each component whose tests changed */
+	const char *test; /* a shell line; NULL takes the `test` of each component whose tests changed */
 	struct strings extras; /* paths from the root that git lacks, to copy into each workspace */
 	size_t commits; /* in the range, without merges */
 	VEC(struct crop) crops; /* oldest first */
@@ -42,5 +41,13 @@ bool harvest_prepare_lab(struct lab *lab, struct error *err);
 /* Makes each untried crop whose tests fail before its commit and pass after. A task appears whole or not at
  * all. False, with the reason, if it ended early. */
 bool harvest_run(struct harvest *harvest, struct lab *lab, struct finding *stall);
+
+size_t harvest_count(const struct harvest *harvest, enum crop_state state);
+
+/* Why each dropped commit was, or that the range had none to try. */
+struct findings harvest_findings(const struct harvest *harvest);
+
+/* APPROVE if the range has given a task, now or before. */
+enum verdict harvest_verdict(const struct harvest *harvest);
 
 #endif

@@ -10,7 +10,7 @@
 #include "improve/task_project.h"
 #include "sensors/dialect.h"
 
-#define COPY_MS ((int64_t)30 * 60 * 1000)
+#define GIT_MS ((int64_t)30 * 60 * 1000)
 
 struct writer {
 	struct arena *arena;
@@ -46,7 +46,7 @@ static bool git_aside(const struct writer *w, const char *const *args, struct st
 	struct proc_spec spec = git_spec(w->arena, w->harvest->repo->root, args);
 	spec.env = env.items;
 	spec.input = input;
-	spec.timeout_ms = COPY_MS;
+	spec.timeout_ms = GIT_MS;
 	struct proc_result result = proc_run(w->arena, &spec);
 	return git_succeeded(w->arena, &result, w->err);
 }
@@ -74,21 +74,10 @@ static bool copy_extras(const struct writer *w, const char *dir)
 	struct arena *arena = w->arena;
 	const char *workspace = path_join(arena, w->stage, dir);
 	vec_each(extra, &w->harvest->extras) {
-		const char *target = path_join(arena, workspace, *extra),
-			   *parent = path_parent(arena, target);
-		if (file_exists(target) || !same(path_resolve(arena, parent), parent))
-			return error_fail(
-				w->err, "%s is tracked there, or behind a symlink, so it cannot be copied in",
-				*extra);
-		if (!dir_make(parent, w->err))
+		if (file_exists(path_join(arena, workspace, *extra)))
+			return error_fail(w->err, "%s is tracked there, so it cannot be copied in", *extra);
+		if (!task_copy_extra(arena, w->harvest->repo, *extra, workspace, w->err))
 			return false;
-		struct proc_spec spec = { WORDS("cp", "-RpH", repo_path(arena, w->harvest->repo, *extra),
-						target),
-					  .timeout_ms = COPY_MS, .max_output = MB };
-		struct proc_result result = proc_run(arena, &spec);
-		if (!proc_ok(&result))
-			return error_fail(w->err, "cannot copy %s: %s", *extra,
-					  text_line(arena, result.err, 300));
 	}
 	return true;
 }

@@ -89,8 +89,6 @@ static void study_trajectory(struct arena *arena, struct pass *pass)
 		return;
 	pass->trajectory = list.items;
 	pass->features = features_of(arena, pass->trajectory);
-	struct conduct conduct = conduct_of(arena, symptoms_new(arena), pass->trajectory);
-	struct incidents incidents = incidents_of(&conduct);
 	static const char *const kinds[INCIDENT_KINDS] = {
 		[INCIDENT_GUESS] = "guessed command",
 		[INCIDENT_PATH] = "missing file",
@@ -104,7 +102,7 @@ static void study_trajectory(struct arena *arena, struct pass *pass)
 		[INCIDENT_UNCHECKED] = "unchecked stop",
 		[INCIDENT_RED] = "stop on red",
 	};
-	vec_each(incident, &incidents) {
+	vec_each(incident, &pass->features->incidents) {
 		const char *key = text_line(arena, str_of(incident->key), 120);
 		if (!incident->ordinary)
 			strings_add(

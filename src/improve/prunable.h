@@ -2,6 +2,7 @@
 #ifndef REIN_IMPROVE_PRUNABLE_H
 #define REIN_IMPROVE_PRUNABLE_H
 
+#include "core/finding.h"
 #include "improve/harness.h"
 
 struct prunable {
@@ -12,6 +13,7 @@ struct prunable {
 	struct str text; /* the section or file; of a skill, its SKILL.md */
 	size_t bytes;
 	bool guards; /* it is or holds a safety rule, whose worth a pass rate does not show */
+	struct findings findings; /* what speaks against it before any run */
 };
 
 struct prunables {
@@ -23,6 +25,15 @@ struct prunables prunables_of(struct arena *arena, const struct harness *harness
 
 /* By name or path, or by the last part of a name if only one has it; in any letter case. Else NULL. */
 const struct prunable *prunables_find(const struct prunables *all, const char *typed);
+
+/* Gives each finding about a file of the project to the smallest component that holds its place, if one does.
+ */
+void prunables_blame(struct arena *arena, const struct repo *repo, struct prunables *all,
+		     const struct findings *findings);
+
+/* The findings of a component and of its sections; with NULL, those of all. */
+struct findings prunables_evidence(struct arena *arena, const struct prunables *all,
+				   const struct prunable *component);
 
 struct harness prunable_removed(struct arena *arena, const struct harness *harness,
 				const struct prunable *component);

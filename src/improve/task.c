@@ -227,3 +227,19 @@ bool tasks_read(struct arena *arena, const char *path, struct tasks *tasks, stru
 			  "%s holds no task: a folder with instruction.md, environment/ and tests/test.sh",
 			  path);
 }
+
+struct strings tasks_caveats(struct arena *arena, const struct tasks *tasks)
+{
+	struct strings kinds = { 0 }, lines = { 0 };
+	vec_each(task, tasks)
+		vec_each(caveat, &task->caveats)
+			strings_add_new(arena, &kinds, *caveat);
+	vec_each(kind, &kinds) {
+		struct strings names = { 0 };
+		vec_each(task, tasks)
+			if (strings_have(&task->caveats, *kind))
+				strings_add(arena, &names, task->name);
+		strings_add(arena, &lines, str_format(arena, "%s: %s", text_some(arena, &names, 3), *kind));
+	}
+	return lines;
+}

@@ -31,6 +31,9 @@ struct tasks {
 /* Appends the task at `path`, in Harbor's layout, or else all those below it. No two get one name. */
 bool tasks_read(struct arena *arena, const char *path, struct tasks *tasks, struct error *err);
 
+/* One line for each kind of caveat, which names the tasks that have it. */
+struct strings tasks_caveats(struct arena *arena, const struct tasks *tasks);
+
 /* Fills in the two hashes of a task that was made by hand. */
 bool task_identify(struct arena *arena, struct task *task, struct error *err);
 

@@ -29,12 +29,32 @@ static const char *all_tests(struct arena *arena, const struct config *config)
 	return lines.len ? strings_join(arena, &lines, " && ") : NULL;
 }
 
-static bool list_paths(struct arena *arena, const struct repo *repo, const struct strings *extras,
-		       struct strings *paths, struct error *err)
+/* Below a symlink that was copied, a file would be written wherever that leads. */
+static bool is_behind_link(struct arena *arena, const char *path)
+{
+	const char *parent = path_parent(arena, path);
+	return !same(path_resolve(arena, parent), parent);
+}
+
+static bool copy(struct arena *arena, const char *from, const char *to, struct error *err)
+{
+	return dir_make(path_parent(arena, to), err) && tree_copy(from, to, NULL, err);
+}
+
+bool task_copy_extra(struct arena *arena, const struct repo *repo, const char *path, const char *workspace,
+		     struct error *err)
+{
+	const char *to = path_join(arena, workspace, path);
+	if (is_behind_link(arena, to))
+		return error_fail(err, "%s lies behind a symlink, so it cannot be copied in", path);
+	return copy(arena, path_resolve(arena, repo_path(arena, repo, path)), to, err);
+}
+
+static bool list_paths(struct arena *arena, const char *root, struct strings *paths, struct error *err)
 {
 	struct strings ignored = { 0 };
-	if (!git_files(arena, repo->root, paths, err) ||
-	    !git_names(arena, repo->root,
+	if (!git_files(arena, root, paths, err) ||
+	    !git_names(arena, root,
 		       WORDS("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
 		       &ignored, err))
 		return false;
@@ -43,22 +63,22 @@ static bool list_paths(struct arena *arena, const struct repo *repo, const struc
 		if (str_among(str_of(path_name(path)), dependencies))
 			strings_add(arena, paths, path);
 	}
-	strings_add_all(arena, paths, extras);
 	return true;
 }
 
-static bool copy_paths(const struct repo *repo, const struct strings *paths, const char *workspace,
-		       struct error *err)
+static bool copy_work_tree(struct arena *arena, const char *root, const char *workspace, struct error *err)
 {
-	bool ok = dir_make(workspace, err);
-	for (size_t i = 0; ok && i < paths->len; i++) {
+	struct strings paths = { 0 };
+	bool ok = dir_make(workspace, err) && list_paths(arena, root, &paths, err);
+	for (size_t i = 0; ok && i < paths.len; i++) {
 		struct arena scratch = { 0 };
-		const char *from = repo_path(&scratch, repo, paths->items[i]);
-		const char *to = path_join(&scratch, workspace, paths->items[i]),
-			   *parent = path_parent(&scratch, to);
-		/* Below a symlink that was copied, a file would be written wherever that leads. */
-		if (file_exists(from) && same(path_resolve(&scratch, parent), parent))
-			ok = dir_make(parent, err) && tree_copy(from, to, NULL, err);
+		const char *path = path_normalize(&scratch, paths.items[i]),
+			   *from = path_join(&scratch, root, path),
+			   *to = path_join(&scratch, workspace, path);
+		/* git names a repository within this one as a whole, and what that ignores is as private. */
+		bool is_repo = file_is_real_dir(from) && file_exists(path_join(&scratch, from, ".git"));
+		if (file_exists(from) && !is_behind_link(&scratch, to))
+			ok = (is_repo ? copy_work_tree : copy)(&scratch, from, to, err);
 		arena_free(&scratch);
 	}
 	return ok;
@@ -68,7 +88,6 @@ bool task_of_project(struct arena *arena, const struct repo *repo, const struct 
 		     const struct task_request *request, struct task *task, struct error *err)
 {
 	const char *scratch = sandbox_scratch(arena, err);
-	struct strings paths = { 0 };
 	if (!scratch)
 		return false;
 	*task = (struct task){
@@ -78,6 +97,10 @@ bool task_of_project(struct arena *arena, const struct repo *repo, const struct 
 		.workspace = path_join(arena, scratch, "environment"),
 		.check = request->check ? request->check : all_tests(arena, config),
 	};
-	return list_paths(arena, repo, &request->extras, &paths, err) &&
-	       copy_paths(repo, &paths, task->workspace, err) && task_identify(arena, task, err);
+	if (!copy_work_tree(arena, repo->root, task->workspace, err))
+		return false;
+	vec_each(extra, &request->extras)
+		if (!task_copy_extra(arena, repo, *extra, task->workspace, err))
+			return false;
+	return task_identify(arena, task, err);
 }

@@ -15,6 +15,10 @@ struct task_request {
 bool task_of_project(struct arena *arena, const struct repo *repo, const struct config *config,
 		     const struct task_request *request, struct task *task, struct error *err);
 
+/* Copies what `path`, from the root, names or links to into `workspace`, which has no symlink above it. */
+bool task_copy_extra(struct arena *arena, const struct repo *repo, const char *path, const char *workspace,
+		     struct error *err);
+
 /* A shell line that runs the component's tests from the root; NULL if it has none. */
 const char *task_test_line(struct arena *arena, const struct component *component);
 

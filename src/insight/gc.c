@@ -147,6 +147,16 @@ struct findings gc_findings(struct arena *arena, const struct gc *gc)
 	return findings;
 }
 
+void gc_add_unused_skills(struct arena *arena, const struct gc *gc, struct findings *findings)
+{
+	vec_each(quiet, &gc->quiet)
+		if (!quiet->line)
+			vec_push(arena, findings,
+				 { "skill-unused", quiet->file, 0,
+				   str_format(arena, "it was offered in your last %s, and never used",
+					      text_count(arena, (size_t)quiet->sessions, "session")) });
+}
+
 struct sensor_result gc_sense(struct arena *arena, const struct sensor_input *input)
 {
 	struct collector collector = { arena, *input };

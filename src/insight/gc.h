@@ -48,6 +48,9 @@ struct gc gc_find(struct arena *arena, const struct repo *repo, const struct con
 /* The findings of all items, in their order. */
 struct findings gc_findings(struct arena *arena, const struct gc *gc);
 
+/* Appends a finding for each skill or subagent in `quiet`, which takes in those of the kit. */
+void gc_add_unused_skills(struct arena *arena, const struct gc *gc, struct findings *findings);
+
 /* The faults alone, as a sensor of the `scheduled` stage. */
 struct sensor_result gc_sense(struct arena *arena, const struct sensor_input *input);
 

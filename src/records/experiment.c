@@ -17,12 +17,12 @@
 #define HEAD(member) FIELD(struct experiment, member)
 
 static const struct stored_field arm_fields[] = {
-	ARM(name), ARM(harness), ARM(runs), ARM(passed), ARM(unscored), ARM(tokens), ARM(ms), { 0 },
+	ARM(name), ARM(harness), ARM(runs), ARM(passed), ARM(unscored), ARM(ms), { 0 },
 };
 static const struct stored_field score_fields[] = { ARM(rate),	     ARM(low),	  ARM(high), ARM(rerun_low),
 						    ARM(rerun_high), ARM(reward), { 0 } };
 static const struct stored_field task_fields[] = {
-	TASK(name),	TASK(domain), TASK(passes),   TASK(selected), TASK(reason),
+	TASK(name),	TASK(domain), TASK(runs),     TASK(selected), TASK(reason),
 	TASK(verified), TASK(base),   TASK(improved), TASK(control),  { 0 },
 };
 static const struct stored_field gate_fields[] = { GATE(gate), GATE(verdict), GATE(detail), { 0 } };
@@ -31,9 +31,11 @@ static const struct stored_field edit_fields[] = {
 	EDIT(claim), EDIT(verdict), EDIT(rule),	 EDIT(level),	  EDIT(evidence), { 0 },
 };
 static const struct stored_field head_fields[] = {
-	HEAD(id),      HEAD(kind),    HEAD(time),     HEAD(agent),    HEAD(subject),	HEAD(verdict),
-	HEAD(outcome), HEAD(summary), HEAD(isolated), HEAD(scripted), HEAD(task_count), HEAD(runs),
-	HEAD(reused),  HEAD(tokens),  HEAD(caveats),  { 0 },
+	HEAD(id),      HEAD(kind),     HEAD(agent),    HEAD(subject),	 HEAD(verdict), HEAD(outcome),
+	HEAD(summary), HEAD(isolated), HEAD(scripted), HEAD(task_count), HEAD(caveats), { 0 },
+};
+static const struct stored_field call_fields[] = {
+	HEAD(time), HEAD(runs), HEAD(reused), HEAD(tokens), { 0 }
 };
 
 static json_object *append(json_object *array, const struct stored_field *fields, const void *record)
@@ -48,6 +50,10 @@ void experiment_put_arms(json_object *object, const struct experiment *experimen
 	json_object *arms = json_put_array(object, "arms");
 	vec_each(arm, &experiment->arms) {
 		json_object *entry = append(arms, arm_fields, arm);
+		if (arm->tokens < 0 || !arm->runs)
+			json_put_string(entry, "tokens", NULL);
+		else
+			json_put_int(entry, "tokens", arm->tokens);
 		if (arm->runs)
 			fields_write(entry, score_fields, arm);
 	}
@@ -68,6 +74,15 @@ void experiment_to_json(json_object *object, const struct experiment *experiment
 	}
 }
 
+static struct experiment_arm read_arm(struct arena *arena, json_object *object)
+{
+	struct experiment_arm arm = { .tokens = json_get(object, "tokens") ? json_get_int(object, "tokens")
+									   : -1 };
+	fields_read(arena, object, arm_fields, &arm);
+	fields_read(arena, object, score_fields, &arm);
+	return arm;
+}
+
 static struct experiment_edit read_edit(struct arena *arena, json_object *object)
 {
 	struct experiment_edit edit = { 0 };
@@ -84,13 +99,11 @@ static struct experiment read_experiment(struct arena *arena, json_object *objec
 {
 	struct experiment experiment = { 0 };
 	fields_read(arena, object, head_fields, &experiment);
+	fields_read(arena, object, call_fields, &experiment);
 	json_object *arms = json_get(object, "arms"), *tasks = json_get(object, "tasks");
 	json_object *edits = json_get(object, "edits");
-	for (size_t i = 0; i < json_length(arms); i++) {
-		vec_push(arena, &experiment.arms, { 0 });
-		fields_read(arena, json_at(arms, i), arm_fields, &experiment.arms.items[i]);
-		fields_read(arena, json_at(arms, i), score_fields, &experiment.arms.items[i]);
-	}
+	for (size_t i = 0; i < json_length(arms); i++)
+		vec_push(arena, &experiment.arms, read_arm(arena, json_at(arms, i)));
 	for (size_t i = 0; i < json_length(tasks); i++) {
 		vec_push(arena, &experiment.tasks, { 0 });
 		fields_read(arena, json_at(tasks, i), task_fields, &experiment.tasks.items[i]);
@@ -106,6 +119,7 @@ bool experiment_save(struct arena *arena, const struct repo *repo, struct experi
 	experiment->time = clock_wall_ms();
 	json_object *object = json_new(arena);
 	json_put_int(object, "version", EXPERIMENT_VERSION);
+	fields_write(object, call_fields, experiment);
 	experiment_to_json(object, experiment);
 	const char *dir = repo_state_path(arena, repo, FOLDER);
 	const char *path = str_format(arena, "%s/%s-%s.json", dir, experiment->kind, experiment->id);

@@ -1,5 +1,4 @@
-/* What a run of `eval`, `prune` or `improve` found, kept for `rein report`. See docs/reference/evaluation.md.
- */
+/* What a run of `eval`, `prune` or `improve` found, kept for `rein report`. */
 #ifndef REIN_RECORDS_EXPERIMENT_H
 #define REIN_RECORDS_EXPERIMENT_H
 
@@ -29,7 +28,7 @@ struct experiment_arm {
 /* One task of `improve`. */
 struct experiment_task {
 	const char *name, *domain;
-	int64_t passes; /* the executor's runs */
+	int64_t runs; /* the executor's, without those of the control */
 	const char *selected; /* the run that was delivered */
 	const char *reason; /* for that choice, as a clause */
 	bool verified; /* a visible check backs it */
@@ -78,7 +77,7 @@ struct experiments {
 	size_t len, cap;
 };
 
-/* The first sets "arms" in `object`, and the second all its members. */
+/* The first sets "arms" in `object`, and the second all but its time and what this call spent. */
 void experiment_put_arms(json_object *object, const struct experiment *experiment);
 void experiment_to_json(json_object *object, const struct experiment *experiment);
 

@@ -3,12 +3,6 @@
 #include "base/path.h"
 #include "base/table.h"
 
-struct features {
-	struct conduct conduct;
-	struct incidents incidents;
-	bool tells_ends; /* of every shell call, whether it failed */
-};
-
 const struct features *features_of(struct arena *arena, const struct trajectory *trajectory)
 {
 	struct features *features = arena_new(arena, struct features);

@@ -25,7 +25,11 @@ struct feature_value {
 };
 
 /* What the features of one trajectory share. */
-struct features;
+struct features {
+	struct conduct conduct;
+	struct incidents incidents;
+	bool tells_ends; /* of every shell call, whether it failed */
+};
 
 struct feature {
 	const char *name;

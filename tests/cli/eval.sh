@@ -17,6 +17,7 @@ test_case 'every run passes: APPROVE, after an estimate, and a second call spend
 	mkdir sub && cd sub
 	json 0 eval "$TASKS" --runs 3
 	json_is "[.spent.runs, .spent.reused, .isolated, .arms[0].passed]" "[2,4,true,6]"
+	json_is "[.spent.tokens, .arms[0].tokens]" "[null,null]"
 	exits 0 rein log
 	says "eval"
 '
@@ -46,6 +47,7 @@ test_case 'a missing reward or a crashed agent is no score' '
 	task crash "exit 7"
 	json 3 eval "$TASKS"
 	json_is "[.verdict, .arms[0].runs, .arms[0].unscored, .arms[0].rate]" "[\"ABSTAIN\",1,2,1]"
+	json_is "[.findings[].fix | contains(\"reward.txt\")]" "[false,true]"
 	json 3 eval "$TASKS/mute"
 	json_is ".arms[0] | has(\"rate\")" false
 '

@@ -14,11 +14,16 @@ elif told idle; then run true
 else run guess-the-test; run "echo 41 >answer"; fi'
 
 # editors INVARIANT [DOMAIN]: a project whose editors run these lines, and the task `one`.
+# Only the editors' model changes with the lines, so a second call keeps the executor's runs.
 editors() {
 	TASKS=$SCRATCH/tasks
 	[ -d .git ] || harnessed 'test: sh check.sh'
-	grep -q agents: .harness/config.yaml || echo "agents: {script: {run: 'sh $SCRATCH/agent.sh {prompt}'}}" >>.harness/config.yaml
-	printf '%s\n' "$(cat "$SOURCE/tests/improve-agent.sh")" "invariant() { ${1:-:}; }" "domain() { ${2:-:}; }" play >"$SCRATCH/agent.sh"
+	put "$SCRATCH/editors/lines" "invariant() { ${1:-:}; }" "domain() { ${2:-:}; }"
+	sed -i '/^\(agents\|trials\):/d' .harness/config.yaml
+	printf '%s\n' "trials: {mounts: [$SCRATCH/editors], env: [EDITORS]}" \
+		"agents: {script: {run: 'sh $SOURCE/tests/improve-agent.sh {prompt} \$EDITORS', models: {editor: m$((++editors))}}}" \
+		>>.harness/config.yaml
+	export EDITORS=$SCRATCH/editors/lines
 	checked_task one
 }
 
@@ -31,15 +36,19 @@ checked_task() {
 
 # ruled GATE VERDICT TEXT: of the one edit in the report. Only the base has run.
 ruled() {
-	json_is '[.tasks[0].passes, (.edits[] | .rule, .verdict)]' "[1,\"$1\",\"$2\"]"
+	json_is '[.tasks[0].runs, (.edits[] | .rule, .verdict)]' "[1,\"$1\",\"$2\"]"
 	json_is ".edits[0].gates | any(.gate == \"$1\" and (.detail | contains(\"$3\")))" true
 }
 
-# kept_edit EDITOR-LINE: sets $ID to the edit that it proposes, once that is kept.
+# Sets $ID to the edit of $HELPS, which the project's state has as kept. The first case to ask runs it for the others.
 kept_edit() {
-	editors "$1"
-	json 0 improve "$TASKS/one" --no-control
-	ID=$(jq -r '.edits[0].id' "$OUT")
+	editors "$HELPS"
+	if [ ! -d "$SANDBOX/kept" ]; then
+		json 0 improve "$TASKS/one" --no-control
+		cp -R .git/rein "$SANDBOX/kept"
+	fi
+	cp -RT "$SANDBOX/kept" .git/rein
+	ID=$(basename .git/rein/improve/edits/* .json) OUT=$SCRATCH/out
 }
 
 test_case 'a helpful edit is kept, a useless and a harmful one are not, and the gain stands beside a control' '
@@ -49,7 +58,7 @@ test_case 'a helpful edit is kept, a useless and a harmful one are not, and the 
 	json 0 improve "$TASKS"
 	json_is "[.edits[] | [.component, .rule, .verdict, .level]]" \
 		"[[\"tools\",\"G7\",\"APPROVE\",\"replicated\"],[\"skill\",\"G5\",\"ABSTAIN\",null],[\"memory\",\"G7\",\"BLOCKED\",null]]"
-	json_is ".tasks[0] | [.passes, .selected, .verified, .base, .improved, .control]" "[4,\"inv1\",true,\"failed\",\"passed\",\"failed\"]"
+	json_is ".tasks[0] | [.runs, .selected, .verified, .base, .improved, .control]" "[4,\"inv1\",true,\"failed\",\"passed\",\"failed\"]"
 	json_is "[.spent.runs, .arms[].name]" "[10,\"base\",\"improved\",\"control\"]"
 	says "+42" "$(jq -r ".tasks[0].patch" "$OUT")"
 	says "Lesson: Tell it so." "$(jq -r ".tasks[0].experience" "$OUT")"
@@ -65,24 +74,24 @@ test_case 'a helpful edit is kept, a useless and a harmful one are not, and the 
 	says "control: as many plain retries"
 '
 
-test_case 'a clean base costs one pass, and --full runs all 4k' '
+test_case 'a clean base costs one run, and --full makes all 4k' '
 	editors
 	checked_task one "run \"echo 42 >answer && sh check.sh\""
 	json 0 improve "$TASKS"
-	json_is "[.spent.runs, .tasks[0].passes, .tasks[0].selected, .edits]" "[1,1,\"base1\",[]]"
+	json_is "[.spent.runs, .tasks[0].runs, .tasks[0].selected, .edits]" "[1,1,\"base1\",[]]"
 	for mode in parallel sequential; do
 		json 0 improve "$TASKS" --full --k 2 --mode $mode
-		json_is "[.tasks[0].passes, .tasks[0].selected]" "[8,\"base1\"]"
+		json_is "[.tasks[0].runs, .tasks[0].selected]" "[8,\"base1\"]"
 	done
 '
 
-test_case 'editors that decline cost no further pass, and a candidate that is kept whole is not run twice' '
+test_case 'editors that decline cost no further run, and a candidate that is kept whole is not run twice' '
 	editors
 	json 1 improve "$TASKS"
-	json_is "[.spent.runs, .tasks[0].passes, .findings[0].rule]" "[3,1,\"improve-failed\"]"
+	json_is "[.spent.runs, .tasks[0].runs, .findings[0].rule]" "[3,1,\"improve-failed\"]"
 	editors "$HELPS"
 	json 0 improve "$TASKS" --no-control
-	json_is "[.tasks[0].passes, .edits[0].level, .summary]" "[2,\"observed\",\"There was no control, so no gain is reported.\"]"
+	json_is "[.tasks[0].runs, .edits[0].level, .summary]" "[2,\"observed\",\"There was no control, so no gain is reported.\"]"
 '
 
 test_case 'the base wins over a run that mends its errors by doing nothing' '
@@ -107,7 +116,7 @@ test_case 'sequential rounds build on each other' '
 		else propose a system.md \"Mind the first word.\" \"$NO_ERRORS\"; fi"
 	checked_task one "told first || run guess-the-test; if told magic && told first; then run \"echo 42 >answer\"; else run \"echo 41 >answer\"; fi"
 	json 0 improve "$TASKS" --mode sequential --k 3 --no-control
-	json_is "[.tasks[0].passes, .tasks[0].selected, .edits[].verdict]" "[3,\"inv2\",\"APPROVE\",\"APPROVE\"]"
+	json_is "[.tasks[0].runs, .tasks[0].selected, .edits[].verdict]" "[3,\"inv2\",\"APPROVE\",\"APPROVE\"]"
 '
 
 test_case 'the next task starts from the base, and its editor gets the lesson' '
@@ -148,7 +157,7 @@ test_case 'an editor that writes outside its folder, or a malformed edit, is sen
 		editors "$line"
 		json 1 improve "$TASKS"
 		ruled G1 REVISE "$why"
-		json_is .spent.runs 4
+		json_is ".spent | .runs + .reused" 4
 	done <<-EOF
 		$HELPS; echo x >notes.txt|outside its folder: notes.txt
 		$HELPS; ln -s /etc/passwd harness-edits/helps/memory.md|symlink
@@ -201,13 +210,21 @@ test_case 'a prompt works on a copy of the project, and its patch applies' '
 	put .env hidden
 	commit_all
 	put draft "not committed"
-	json 0 improve "test -f draft && test ! -e .env || exit 1; $USUAL" --no-control
+	git init -q inner
+	cp .gitignore .env inner
+	put "$SCRATCH/elsewhere/tool" needed
+	ln -s "$SCRATCH/elsewhere" linked
+	json 0 improve "test -f draft -a -f inner/.gitignore -a -f linked/tool -a ! -e .env -a ! -e inner/.env || exit 1; $USUAL" \
+		--no-control --copy linked
 	not test -e answer
 	git apply "$(jq -r ".tasks[0].patch" "$OUT")"
 	sh check.sh
 	exits 2 rein improve tsaks
 	exits 2 rein improve "$TASKS" --mode serial
 	exits 2 rein improve "$TASKS" --k 0
+	exits 2 rein improve "$TASKS" --max-pairs 3
+	says "goes only with --confirm"
+	exits 2 rein improve --demo --agent claude
 	exits 2 rein improve
 '
 
@@ -225,11 +242,10 @@ test_case 'a budget or a halt stalls it, and the same command goes on' '
 
 test_case 'only a person adopts an edit, after its evidence and a warning' '
 	put AGENTS.md "# Mine"
-	kept_edit "$HELPS"
+	kept_edit
 	exits 4 rein approve "$ID"
 	echo n | exits 3 as_person rein approve "$ID"
 	equal "$(cat AGENTS.md)" "# Mine"
-	OUT=$SCRATCH/out
 	echo y | exits 0 as_person rein approve "${ID^^}"
 	says "+ Use the magic word."
 	says "Evidence: observed"
@@ -242,7 +258,7 @@ test_case 'only a person adopts an edit, after its evidence and a warning' '
 '
 
 test_case 'an edit whose record was changed is not adopted' '
-	kept_edit "$HELPS"
+	kept_edit
 	sed -i "s/Use the magic/Use another/" ".git/rein/improve/edits/$ID.json"
 	echo y | exits 2 as_person rein approve "$ID"
 	says "not those that were tested"
@@ -267,10 +283,13 @@ test_case 'an adopted script replaces no file, and an adopted hook runs in the p
 '
 
 test_case 'pairs of trials on other tasks confirm an edit, and then nothing warns' '
-	kept_edit "$HELPS"
+	kept_edit
 	exits 2 rein improve --confirm "$ID" "$TASKS/one"
 	checked_task two
+	json 3 improve --confirm "$ID" "$TASKS" --max-runs 3
+	json_is "[.outcome, .spent.runs]" "[\"INCONCLUSIVE\",2]"
 	json 3 improve --confirm "$ID" "$TASKS" --max-pairs 2
+	says "2 runs of script" "$SCRATCH/errors"
 	json 0 improve --confirm "$ID" "$TASKS"
 	json_is "[.outcome, .edits[0].level]" "[\"KEEP\",\"confirmed\"]"
 	echo y | exits 0 as_person rein approve "$ID"

@@ -62,8 +62,8 @@ test_case 'a section goes alone, and the rest of its file stays' '
 	project
 	put AGENTS.md "## First" "Dull." "## Second" "### Deeper" "It is magic." "## Third" "Dull too."
 	task a "$NEEDS_MAGIC; grep -q \"Dull too\" AGENTS.md || exit 9"
-	json 0 prune system/second --tasks "$TASKS"
-	json_is "[.outcome, .test.unscored]" "[\"KEEP\",0]"
+	json 3 prune system/second --tasks "$TASKS" --max-pairs 1
+	json_is ".test | [.helped, .hurt, .unscored]" "[1,0,0]"
 '
 
 test_case 'a spent budget is INCONCLUSIVE, a halt is a STALL, and both go on with the same pairs' '
@@ -83,8 +83,8 @@ test_case 'a spent budget is INCONCLUSIVE, a halt is a STALL, and both go on wit
 test_case 'the runs of an eval are used again, each once' '
 	furnished
 	exits 0 rein eval "$TASKS/a" --runs 2
-	json 0 prune useful --tasks "$TASKS/a"
-	json_is "[.test.pairs, .spent.runs, .spent.reused]" "[8,14,2]"
+	json 3 prune useful --tasks "$TASKS/a" --max-pairs 3
+	json_is "[.test.helped, .spent.runs, .spent.reused]" "[3,4,2]"
 '
 
 test_case 'tasks that never pass, or give no reward, remove nothing' '
@@ -132,6 +132,8 @@ test_case 'a wrong call says what to do' '
 	skill useful "Text."
 	exits 2 rein prune skills/usefull
 	says "skills/useful"
+	exits 2 rein prune --tasks "$TASKS"
+	says "needs a component"
 	exits 2 rein prune a b
 	says "one component at a time"
 	exits 2 rein prune useful --margin 10%

@@ -39,11 +39,11 @@ static void add_arms(struct buf *out, const struct experiment *experiment)
 static void add_tasks(struct buf *out, const struct experiment *experiment)
 {
 	struct html_table table = html_table_open(
-		out, "Tasks", WORDS("Task", ">Passes", "Base", "Improved", "Control", "Selected"));
+		out, "Tasks", WORDS("Task", ">Runs", "Base", "Improved", "Control", "Selected"));
 	for (size_t i = 0; i < experiment->tasks.len && i < MAX_TASKS; i++) {
 		const struct experiment_task *task = &experiment->tasks.items[i];
 		html_cell(&table, "%s", task->name);
-		html_cell(&table, "%zu", (size_t)task->passes);
+		html_cell(&table, "%zu", (size_t)task->runs);
 		html_cell(&table, "%s", or_dash(task->base));
 		html_cell(&table, "%s", or_dash(task->improved));
 		html_cell(&table, "%s", or_dash(task->control));
