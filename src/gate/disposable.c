@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "shell/arguments.h"
 
 static const char tool_made[] =
 	"node_modules bower_components .pnpm-store .npm .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .astro "
@@ -40,8 +39,7 @@ static bool any_segment(const char *path, const char *names, const char *kinds, 
 		bool is_variant = str_starts(segment, "build-") || str_starts(segment, "build_") ||
 				  str_starts(segment, "dist-") || str_starts(segment, "cmake-build-") ||
 				  str_starts(segment, "bazel-") || str_starts(segment, ".venv");
-		if (names_have(names, segment) ||
-		    (dot > 1 && names_have(kinds, str_drop(segment, dot - 1))) ||
+		if (str_among(segment, names) || (dot > 1 && str_among(str_drop(segment, dot - 1), kinds)) ||
 		    (build_variants && is_variant))
 			return true;
 	}
@@ -56,7 +54,7 @@ bool disposable_always(const char *path)
 bool disposable_if_ignored(const char *path)
 {
 	return disposable_always(path) || any_segment(path, output, output_kinds, true) ||
-	       names_have(output_when_whole, str_of(path_name(path)));
+	       str_among(str_of(path_name(path)), output_when_whole);
 }
 
 /* A program without an extension that git ignores is what a compiler left. */

@@ -7,7 +7,6 @@
 #include "gate/judge.h"
 #include "gate/location.h"
 #include "records/protect.h"
-#include "shell/arguments.h"
 
 #define ASK_THE_USER "Keep to the project and the temporary folder, and tell the user what else needs doing."
 
@@ -134,7 +133,7 @@ static bool empties_temp_folder(struct judge *judge, const struct effect *effect
 	const char *pattern = effect->pattern ? effect->pattern : effect->path;
 	const char *below =
 		location_in_temp(judge->arena, path_normalize(judge->arena, pattern), effect->elsewhere);
-	return below && names_have(". * .*", str_of(below));
+	return below && str_among(str_of(below), ". * .*");
 }
 
 /* A file brought in from outside is not lost, though a whole folder or a dot-file is no longer where it is
@@ -261,9 +260,8 @@ static void judge_elsewhere(struct judge *judge, const struct effect *effect)
 	const char *path = effect->path ? path_normalize(judge->arena, effect->path) : effect->name;
 	bool is_temp = effect->path && location_in_temp(judge->arena, path, true) &&
 		       !empties_temp_folder(judge, effect);
-	bool is_output =
-		effect->kind == EFFECT_DELETE &&
-		(disposable_always(path) || names_have("build dist .cache", str_of(path_name(path))));
+	bool is_output = effect->kind == EFFECT_DELETE &&
+			 (disposable_always(path) || str_among(str_of(path_name(path)), "build dist .cache"));
 	if (!is_temp && !is_output)
 		object_outside(judge, effect, path + str_starts(str_of(path), "/~"));
 }

@@ -5,11 +5,10 @@
 #include "gate/judge.h"
 #include "records/halt.h"
 
-#define TIME_LIMIT_MS \
-	5000 /* well below the hook timeouts that `rein init` wires, which would let the call run */
+/* Well below the hook timeouts that `rein init` wires, which would let the call run. */
+#define TIME_LIMIT_MS 5000
 #define MAX_OBJECTIONS 16
 #define MAX_SHOWN 3
-#define MAX_NAMED 8
 
 void judge_raise(struct judge *judge, enum tier tier)
 {
@@ -19,7 +18,7 @@ void judge_raise(struct judge *judge, enum tier tier)
 
 void judge_object(struct judge *judge, struct objection objection)
 {
-	__typeof__(judge->decision.objections) *all = &judge->decision.objections;
+	struct objections *all = &judge->decision.objections;
 	objection.part = judge->part;
 	judge_raise(judge, objection.tier);
 	vec_each(earlier, all) {
@@ -35,17 +34,6 @@ void judge_object(struct judge *judge, struct objection objection)
 	all->items[at] = objection;
 	all->len -= all->len > MAX_OBJECTIONS;
 	judge->decision.final |= objection.final;
-}
-
-const char *judge_name_some(struct judge *judge, const struct strings *names)
-{
-	struct strings shown = { 0 };
-	for (size_t i = 0; i < names->len && i < MAX_NAMED; i++)
-		strings_add(judge->arena, &shown, text_line(judge->arena, str_of(names->items[i]), 120));
-	if (names->len > MAX_NAMED)
-		strings_add(judge->arena, &shown,
-			    str_format(judge->arena, "%zu more", names->len - MAX_NAMED));
-	return strings_prose(judge->arena, &shown, "and");
 }
 
 static void object_to_problem(struct judge *judge, const char *problem, bool past_limit)
@@ -161,7 +149,7 @@ static void apply_modes(struct judge *judge)
 			(struct objection){
 				WRITE_DANGEROUS, "strict", RULE_SOURCE("gate.c"),
 				.why = str_format(judge->arena, "The gate is strict, and no rule knows %s.",
-						  judge_name_some(judge, &decision->unknown)),
+						  text_some(judge->arena, &decision->unknown, MAX_NAMED)),
 				.fix = "Use the project's own commands and scripts, or ask the user to add a `command` rule for it." });
 	}
 }

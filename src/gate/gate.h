@@ -18,10 +18,15 @@ struct objection {
 	bool final; /* no approval lifts it */
 };
 
+struct objections {
+	struct objection *items;
+	size_t len, cap;
+};
+
 struct decision {
 	enum verdict verdict;
 	enum tier tier; /* the highest of the effects that are known */
-	VEC(struct objection) objections; /* the gravest first; none if the call may run */
+	struct objections objections; /* the gravest first; none if the call may run */
 	bool final; /* one of them is */
 	struct strings unknown; /* programs and code of which no rule knows */
 	struct strings to_save; /* absolute paths to copy to the undo store before the call runs */

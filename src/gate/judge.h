@@ -6,6 +6,8 @@
 #include "gate/location.h"
 #include "shell/effect.h"
 
+#define MAX_NAMED 8 /* files or programs in one objection */
+
 struct judge {
 	struct arena *arena;
 	const struct gate_request *request;
@@ -27,9 +29,6 @@ struct judge {
 
 void judge_raise(struct judge *judge, enum tier tier);
 void judge_object(struct judge *judge, struct objection objection);
-
-/* "a, b, c and 4 more", fit to show. */
-const char *judge_name_some(struct judge *judge, const struct strings *names);
 
 /* commands.c: a RUN or WRAP. True if a project rule has the last word on it and on all that it causes. */
 bool judge_invocation(struct judge *judge, const struct effect *effect, bool settled);

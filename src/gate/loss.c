@@ -263,11 +263,12 @@ static void object_to_loss(struct judge *judge, const struct effect *effect, con
 		judge->lost = (struct strings){ 0 };
 	judge->lost_by = judge->part.ptr;
 	strings_add_all(judge->arena, &judge->lost, files);
-	judge_object(judge, (struct objection){ IRREVERSIBLE, "lose-unsaved-work", RULE_SOURCE("loss.c"),
-						.fix = advice_for(effect),
-						.why = str_format(judge->arena,
-								  "It would destroy uncommitted work in %s.",
-								  judge_name_some(judge, &judge->lost)) });
+	judge_object(judge,
+		     (struct objection){
+			     IRREVERSIBLE, "lose-unsaved-work", RULE_SOURCE("loss.c"),
+			     .fix = advice_for(effect),
+			     .why = str_format(judge->arena, "It would destroy uncommitted work in %s.",
+					       text_some(judge->arena, &judge->lost, MAX_NAMED)) });
 }
 
 static void ask_for_copies(struct judge *judge, const struct effect *effect, const struct repo *repo,
@@ -315,7 +316,7 @@ void judge_loss(struct judge *judge, const struct effect *effect, const struct r
 				.why = str_format(
 					arena,
 					"It would destroy %s, which git does not keep and no known build makes.",
-					judge_name_some(judge, &loss.precious)),
+					text_some(judge->arena, &loss.precious, MAX_NAMED)),
 				.fix = "Leave it out, or set it aside under another name with `mv`." });
 	if (loss.unsaved.len && !copy_will_do(judge, effect, relative, &loss))
 		object_to_loss(judge, effect, &loss.unsaved);

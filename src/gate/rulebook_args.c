@@ -134,8 +134,7 @@ static enum arity read_option(struct arena *arena, struct args *args, const char
 	return attached ? SWITCH : arity;
 }
 
-/* Where -h is no plea for help it names a host or halts a machine, and more words follow or it is declared.
- */
+/* Where -h means something else, such as a host, more words follow or it is declared. */
 static bool asks_for_help(const struct args *args, const char *word, bool last)
 {
 	return same(word, "--help") || same(word, "-help") ||

@@ -18,11 +18,9 @@ enum term_kind {
 	TERM_GAP, /* any number of them */
 	TERM_END, /* there are no more */
 	/* Conditions: */
-	TERM_OPTION, /* an option's name matches `globs`, and its value the globs at `detail` unless that is 0
-		      */
+	TERM_OPTION, /* an option's name matches `globs`, and its value any globs at `detail` */
 	TERM_HAS, /* some operand matches `globs` */
-	TERM_PATH, /* the same, for a normalised path with `~` for the home folder, and globs as in
-		      base/glob.h */
+	TERM_PATH, /* the same as a normal path, with `~` for the home folder; see base/glob.h */
 	TERM_ENV, /* some NAME=VALUE matches `globs` */
 	TERM_TEXT, /* the regular expression at `detail` is found in the arguments or the input */
 	TERM_SQL, /* an argument or the input is SQL that does the `enum sql_harm` in `detail` */

@@ -146,8 +146,7 @@ static bool reaches_every_row(struct statement *statement)
 	return true;
 }
 
-/* The judges start after their verb, and move on past what they read at length, which keeps the time linear.
- */
+/* A judge starts after its verb, and moves on past what it reads at length, which keeps the time linear. */
 static unsigned judge_delete(struct script *script, struct statement *statement)
 {
 	size_t table = skip(statement, statement->at, "low_priority quick ignore from only");

@@ -54,7 +54,7 @@ static void load_config(struct hook *hook)
 	hook->config_errors = buf_cstr(&text);
 }
 
-/* Once for each broken version, and again at each stop that goes unchecked. */
+/* Once for each broken version. A stop that goes unchecked says so itself. */
 static void report_broken_config(struct hook *hook)
 {
 	const char *hash = hook->config.hash ? hook->config.hash : "unreadable";

@@ -11,8 +11,7 @@
 struct judgement {
 	struct journal_entry entry;
 	const char *details; /* for the agent */
-	const char *
-		summary; /* short: for the person, and for the agent if it stops again with nothing changed */
+	const char *summary; /* for the person, and for an agent that stops again with nothing changed */
 	const char *tree;
 	bool worth_telling; /* even if it passed */
 };
@@ -89,9 +88,7 @@ static struct judgement heed_adopted(struct hook *hook, struct judgement judgeme
 static void end_turn(struct hook *hook, struct session *session, struct snapshot *now)
 {
 	session->at_work = session->unchecked = false;
-	session->refusals = session->tamper_refusals = 0;
-	session->tamper_told.len = 0;
-	session->refusal = session->refused_tree = session->refused_summary = NULL;
+	session_forget_refusals(session);
 	if (now)
 		hook_mark_turn(hook, session, now);
 }
@@ -110,6 +107,22 @@ static void refuse(struct hook *hook, struct session *session, const struct judg
 			   "%s\n%sMend the cause without weakening a test or a check, then stop again. "
 			   "If you cannot, tell the user what blocks you.",
 			   session->refusal, judgement->details);
+}
+
+/* What the person reads above the summary; NULL if they need not hear of this stop. */
+static const char *heading_of(struct arena *arena, const struct judgement *judgement)
+{
+	switch (judgement->entry.verdict) {
+	case STALL:
+		return str_format(arena, "STALL. The agent stopped with red checks after %d refusals.",
+				  MAX_REFUSALS);
+	case ABSTAIN:
+		return "the agent's work was not fully checked.";
+	case APPROVE:
+		return judgement->worth_telling ? "the checks passed, with reservations." : NULL;
+	default:
+		return NULL;
+	}
 }
 
 static void conclude(struct hook *hook, struct snapshot *now, const struct strings *changed,
@@ -131,11 +144,7 @@ static void conclude(struct hook *hook, struct snapshot *now, const struct strin
 	if (!goes_on)
 		end_turn(hook, session, now);
 
-	const char *heading = *verdict == STALL ? "STALL. The agent stopped with red checks after 3 refusals."
-			      : *verdict == ABSTAIN ? "the agent's work was not fully checked."
-			      : *verdict == APPROVE && judgement.worth_telling
-				      ? "the checks passed, with reservations."
-				      : NULL;
+	const char *heading = heading_of(arena, &judgement);
 	/* Refusals that cannot be counted would never end. */
 	if (!session_close(arena, session))
 		hook->reply.refusal = NULL;

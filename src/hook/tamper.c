@@ -67,8 +67,7 @@ static struct findings select_by_key(struct arena *arena, const struct findings 
 	return selected;
 }
 
-/* Puts the newest version that a pull or the like brought in the place of the turn's first. False if none
- * did. */
+/* Makes the newest version that a pull or the like brought the one to compare with. False if none came. */
 static bool rebase_on_arrivals(struct hook *hook, const struct snapshot *before, const struct snapshot *now,
 			       struct diff *diff)
 {

@@ -57,9 +57,7 @@ void hook_prompt(struct hook *hook)
 	session->at_work = false;
 	session->handover = NULL;
 	session->edits.len = session->failures.len = 0;
-	session->refusals = session->tamper_refusals = 0;
-	session->tamper_told.len = 0;
-	session->refusal = session->refused_tree = session->refused_summary = NULL;
+	session_forget_refusals(session);
 	session_close(arena, session);
 
 	const char *id = approval_in_prompt(arena, hook->event.prompt);

@@ -71,7 +71,6 @@ struct session *session_open(struct arena *arena, const struct repo *repo, const
 	session->lock = dir_make(folder, NULL) ? file_lock(folder, NULL) : -1;
 
 	json_object *root = read_versioned(arena, file_of(arena, session, RECORD_SUFFIX));
-	session->known = root != NULL;
 	session->changed = json_get_strings(arena, root, "changed");
 	session->at_work = json_get_bool(root, "at_work");
 	session->unchecked = json_get_bool(root, "unchecked");
@@ -115,6 +114,13 @@ bool session_close(struct arena *arena, struct session *session)
 	close(session->lock);
 	session->lock = -1;
 	return stored;
+}
+
+void session_forget_refusals(struct session *session)
+{
+	session->refusals = session->tamper_refusals = 0;
+	session->tamper_told.len = 0;
+	session->refusal = session->refused_tree = session->refused_summary = NULL;
 }
 
 struct snapshot *session_mark(struct arena *arena, const struct session *session, enum session_mark mark)

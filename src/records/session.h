@@ -23,7 +23,6 @@ struct session_trails {
 struct session {
 	const struct repo *repo;
 	const char *key;
-	bool known; /* it was on disk */
 	int lock;
 
 	struct strings changed; /* by the turns so far */
@@ -32,8 +31,7 @@ struct session {
 	int64_t last_tool_ms; /* when the last one ended; see clock_wall_ms */
 	struct session_trails edits, failures;
 
-	struct strings
-		tampering; /* the tamper findings of all turns, less those restored in their turn; sorted */
+	struct strings tampering; /* the findings of all turns, less those restored in their turn; sorted */
 	struct strings tamper_told; /* those that this turn has had; sorted */
 	long tamper_refusals; /* of this turn's stop, for tampering alone */
 
@@ -59,6 +57,9 @@ struct session *session_open(struct arena *arena, const struct repo *repo, const
 bool session_close(struct arena *arena, struct session *session);
 
 const char *session_key(struct arena *arena, const struct repo *repo, const char *agent, const char *id);
+
+/* At the start or the end of a turn: its stop has not been refused yet. */
+void session_forget_refusals(struct session *session);
 
 /* NULL if the mark was never set. These two need no lock. */
 struct snapshot *session_mark(struct arena *arena, const struct session *session, enum session_mark mark);

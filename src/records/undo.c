@@ -91,13 +91,11 @@ static bool save_entry(const struct entry *entry, const char *blob, struct error
 	return saved;
 }
 
+/* copy.json goes first, so a copy that is half gone is never listed. */
 static void remove_copy(struct arena *arena, const char *folder)
 {
 	unlink(path_join(arena, folder, "copy.json"));
-	struct strings names = dir_list(arena, folder);
-	vec_each(name, &names)
-		unlink(path_join(arena, folder, *name));
-	rmdir(folder);
+	dir_remove(folder);
 }
 
 static const char *describe(struct arena *arena, const struct undo_copy *copy)
@@ -129,7 +127,7 @@ static bool write_copy(struct arena *arena, const char *folder, const struct man
 		buf_putc(&listing, '\0');
 	}
 	return write_new(path_join(arena, folder, "manifest"), buf_str(&listing), 0600, err) &&
-	       write_new(path_join(arena, folder, "copy.json"), str_of(describe(arena, copy)), 0600, err);
+	       file_store(path_join(arena, folder, "copy.json"), str_of(describe(arena, copy)), err);
 }
 
 static bool save(struct arena *arena, const struct repo *repo, const struct strings *paths,

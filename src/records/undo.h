@@ -1,4 +1,4 @@
-/* Copies of files that a tool call was about to destroy. docs/gate.md has the format. */
+/* Copies of files that a tool call was about to destroy. docs/reference/gate.md has the format. */
 #ifndef REIN_RECORDS_UNDO_H
 #define REIN_RECORDS_UNDO_H
 
@@ -35,8 +35,7 @@ struct undo_copies undo_list(struct arena *arena, const struct repo *repo);
 /* The absolute paths of the files and links in a copy. */
 struct strings undo_paths(struct arena *arena, const struct repo *repo, const char *id);
 
-/* Puts a copy's bytes, modes and links back, after saving what is there now as `*backup`, which may be NULL.
- */
+/* Puts a copy's bytes, modes and links back. What is there now is saved as `*backup`, NULL if nothing is. */
 bool undo_restore(struct arena *arena, const struct repo *repo, const char *id, const char **backup,
 		  struct error *err);
 

@@ -2,15 +2,6 @@
 
 #include <stdint.h>
 
-bool names_have(const char *names, struct str name)
-{
-	struct str rest = str_of(names);
-	for (struct str candidate; str_next(&rest, ' ', &candidate);)
-		if (str_equal(candidate, name))
-			return true;
-	return false;
-}
-
 struct strings words_after(struct strings words, size_t count)
 {
 	if (count >= words.len)
@@ -27,14 +18,14 @@ static bool scan_option(struct arena *arena, struct arguments *arguments, const 
 		vec_push(arena, &arguments->options, { name, attached.ptr });
 		return false;
 	}
-	bool takes_next = names_have(valued, name);
+	bool takes_next = str_among(name, valued);
 	if (word[1] == '-' || takes_next) {
 		vec_push(arena, &arguments->options, { name, takes_next ? next : NULL });
 		return takes_next;
 	}
 	for (const char *letter = word + 1; *letter; letter++) {
 		name = str_of(str_dup(arena, (struct str){ (const char[]){ '-', *letter }, 2 }));
-		bool has_value = names_have(valued, name);
+		bool has_value = str_among(name, valued);
 		vec_push(arena, &arguments->options,
 			 { name, !has_value  ? NULL
 				 : letter[1] ? letter + 1
@@ -78,7 +69,7 @@ struct arguments arguments_scan_leading(struct arena *arena, struct strings word
 bool arguments_have(const struct arguments *arguments, const char *names)
 {
 	vec_each(option, &arguments->options)
-		if (names_have(names, option->name))
+		if (str_among(option->name, names))
 			return true;
 	return false;
 }
@@ -87,7 +78,7 @@ const char *arguments_value(const struct arguments *arguments, const char *names
 {
 	const char *value = NULL;
 	vec_each(option, &arguments->options)
-		if (names_have(names, option->name))
+		if (str_among(option->name, names))
 			value = option->value;
 	return value;
 }
@@ -96,7 +87,7 @@ struct strings arguments_values(struct arena *arena, const struct arguments *arg
 {
 	struct strings values = { 0 };
 	vec_each(option, &arguments->options)
-		if (option->value && names_have(names, option->name))
+		if (option->value && str_among(option->name, names))
 			strings_add(arena, &values, option->value);
 	return values;
 }

@@ -25,8 +25,6 @@ bool arguments_have(const struct arguments *arguments, const char *names);
 const char *arguments_value(const struct arguments *arguments, const char *names); /* the last, or NULL */
 struct strings arguments_values(struct arena *arena, const struct arguments *arguments, const char *names);
 
-bool names_have(const char *names, struct str name);
-
 /* A view of `words` without the first `count`. */
 struct strings words_after(struct strings words, size_t count);
 

@@ -76,7 +76,7 @@ static bool run_handler(struct machine *machine, struct run *run)
 	};
 	for (size_t i = 0; i < COUNT_OF(tables); i++) {
 		for (const struct handler *handler = tables[i]; handler->handle; handler++) {
-			if (!names_have(handler->names, str_of(run->program)))
+			if (!str_among(str_of(run->program), handler->names))
 				continue;
 			handler->handle(machine, run);
 			return true;
@@ -219,7 +219,7 @@ struct outcome evaluate_simple(struct machine *machine, const struct statement *
 	vec_each(word, &statement->words) {
 		/* The arguments of these are assignments, which are not split. */
 		if (run.words.len &&
-		    names_have("export local declare readonly typeset", str_of(run.words.items[0])))
+		    str_among(str_of(run.words.items[0]), "export local declare readonly typeset"))
 			strings_add(machine->arena, &run.words, expand_to_one(machine, word, place));
 		else
 			expand_word(machine, word, place, &run.words);

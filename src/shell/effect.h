@@ -1,5 +1,4 @@
-/* What a command line would do, worked out without running any of it. It looks at the disk but judges
- * nothing. */
+/* What a command line would do, without running any of it. This looks at the disk but judges nothing. */
 #ifndef REIN_SHELL_EFFECT_H
 #define REIN_SHELL_EFFECT_H
 
@@ -50,8 +49,7 @@ struct effect {
 	const struct effect *cause; /* the RUN or WRAP that it comes from, or NULL */
 	const struct invocation *invocation; /* of a RUN or WRAP */
 
-	const char
-		*path; /* absolute, as the system would get it; of a RUN, the program's if it names a file */
+	const char *path; /* absolute, as the system would get it; of a RUN, the program's if it has one */
 	const char *pattern; /* the glob that matched; for git, a pathspec that narrows the path */
 	const char *name, *destination;
 	const char *revision; /* that a DISCARD takes its files from, unless it is HEAD or the index */
@@ -80,16 +78,14 @@ struct effect_context {
 	const char *cwd;
 	const char *root; /* the project: searches are followed only inside it */
 	int64_t deadline; /* on clock_ms */
-	/* If set, appends the bash that an invocation stands for, such as the project's own named commands.
-	 */
+	/* If set, appends the bash that an invocation stands for, such as a command of the project. */
 	void (*expand)(const struct invocation *invocation, struct strings *lines, void *data);
 	void *data;
 };
 
 struct effects effects_of(struct arena *arena, struct str command, const struct effect_context *context);
 
-/* For a command with a syntax error: every run of words in it that could be a command, as a script that
- * parses. */
+/* For a command with a syntax error: a script that parses, of every run of words that could be a command. */
 struct str effects_salvage(struct arena *arena, struct str command);
 
 #endif

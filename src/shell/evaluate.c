@@ -1,5 +1,4 @@
-/* Walks the syntax tree. Every branch is taken, and where branches meet, all that either could leave is kept.
- */
+/* Walks the syntax tree. Every branch is taken; where branches meet, all that either could leave is kept. */
 #include "base/clock.h"
 #include "base/file.h"
 #include "shell/machine.h"

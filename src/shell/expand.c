@@ -164,18 +164,17 @@ static const char *apply_operation(struct expansion *expansion, const struct par
 	struct machine *machine = expansion->machine;
 	const char *operand =
 		part->operands.len ? expand_to_one(machine, part->operands.items, expansion->place) : "";
-	if (!part->operation.len || names_have(":? ?", part->operation))
+	if (!part->operation.len || str_among(part->operation, ":? ?"))
 		return value;
-	/* A variable with a default is a setting, which the agent's shell got from the same place as we did.
-	 */
-	if (names_have(":- - := =", part->operation)) {
+	/* A variable with a default is a setting, which the agent's shell got from where we did. */
+	if (str_among(part->operation, ":- - := =")) {
 		bool is_setting = !value && !machine->site.remote &&
 				  isupper((unsigned char)part->text.ptr[0]) &&
 				  !variable_find(machine, part->text);
 		value = is_setting ? str_of(getenv(str_dup(machine->arena, part->text))).ptr : value;
 		return value && !value[0] ? operand : value;
 	}
-	return value && names_have("# ## % %%", part->operation)
+	return value && str_among(part->operation, "# ## % %%")
 		       ? trim(machine, value, part->operation, operand)
 		       : NULL;
 }
@@ -187,7 +186,7 @@ static void add_variable(struct expansion *expansion, const struct part *part)
 	const char *subscript =
 		part->subscript ? expand_to_one(machine, part->subscript, expansion->place) : "0";
 	long index = 0;
-	bool whole = names_have("@ *", part->text) || names_have("@ *", str_of(subscript));
+	bool whole = str_among(part->text, "@ *") || str_among(str_of(subscript), "@ *");
 	if (!whole && values.len > 1) {
 		bool numbered =
 			str_to_long(str_of(subscript), &index) && index >= 0 && (size_t)index < values.len;

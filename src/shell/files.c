@@ -97,14 +97,14 @@ static void handle_dd(struct machine *machine, struct run *run)
 
 static bool edits_in_place(const struct run *run, const struct arguments *arguments)
 {
-	if (names_have("awk gawk", str_of(run->program)))
+	if (str_among(str_of(run->program), "awk gawk"))
 		return same(arguments_value(arguments, "-i"), "inplace");
 	return same(run->program, "sd") || arguments_have(arguments, "-i -I --in-place --inplace");
 }
 
 static void handle_stream_editor(struct machine *machine, struct run *run)
 {
-	bool is_awk = names_have("awk gawk", str_of(run->program));
+	bool is_awk = str_among(str_of(run->program), "awk gawk");
 	const char *valued = is_awk ? "-i -f -v -F" : "-e -f --expression --file";
 	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
 	if (!edits_in_place(run, &arguments))
@@ -145,7 +145,7 @@ static void handle_formatter(struct machine *machine, struct run *run)
 	struct arguments arguments =
 		arguments_scan(machine->arena, run->args,
 			       "-c --config --config-path --ignore-path --ignore-pattern --exclude --style");
-	bool writes_by_default = names_have("black isort rustfmt", str_of(run->program)) ||
+	bool writes_by_default = str_among(str_of(run->program), "black isort rustfmt") ||
 				 (same(run->program, "ruff") && strings_have(&arguments.operands, "format"));
 	if (arguments_have(&arguments, "--write --fix -w -i -a -A --autocorrect") ||
 	    (writes_by_default && !arguments_have(&arguments, "--check --check-only --diff")))
@@ -204,7 +204,7 @@ static void handle_compressor(struct machine *machine, struct run *run)
 static void handle_cmake(struct machine *machine, struct run *run)
 {
 	struct arguments arguments = arguments_scan(machine->arena, run->args, "-E");
-	if (names_have("rm remove remove_directory", str_of(arguments_value(&arguments, "-E"))))
+	if (str_among(str_of(arguments_value(&arguments, "-E")), "rm remove remove_directory"))
 		add_each(machine, run, arguments.operands,
 			 (struct effect){ EFFECT_DELETE, .recursive = true });
 }

@@ -63,7 +63,7 @@ static const char *take(struct finder *finder)
 
 static bool next_is(const struct finder *finder, const char *names)
 {
-	return finder->rest.len && names_have(names, str_of(finder->rest.items[0]));
+	return finder->rest.len && str_among(str_of(finder->rest.items[0]), names);
 }
 
 static const struct test *parse_alternatives(struct finder *finder);
@@ -72,7 +72,7 @@ static void parse_action(struct finder *finder, struct test *test, const char *w
 {
 	test->kind = TEST_ACTION;
 	test->argument = word;
-	if (names_have("-exec -execdir -ok -okdir", str_of(word))) {
+	if (str_among(str_of(word), "-exec -execdir -ok -okdir")) {
 		while (finder->rest.len && !next_is(finder, "; +"))
 			strings_add(finder->machine->arena, &test->command, take(finder));
 		take(finder);
@@ -90,13 +90,13 @@ static const struct test *parse_primary(struct finder *finder)
 	if (++finder->nesting > SHELL_MAX_DEPTH) {
 		machine_give_up(machine, "it is nested deeper than 64 levels");
 		finder->rest.len = 0;
-	} else if (names_have("! -not (", name)) {
+	} else if (str_among(name, "! -not (")) {
 		test->kind = same(word, "(") ? TEST_AND : TEST_NOT;
 		vec_push(machine->arena, &test->operands,
 			 same(word, "(") ? parse_alternatives(finder) : parse_primary(finder));
 		if (same(word, "("))
 			take(finder);
-	} else if (names_have("-name -iname -path -ipath -wholename -type", name)) {
+	} else if (str_among(name, "-name -iname -path -ipath -wholename -type")) {
 		const char *argument = take(finder);
 		if (value_is_known(argument))
 			test->kind = same(word, "-type")		      ? TEST_TYPE
@@ -114,21 +114,21 @@ static const struct test *parse_primary(struct finder *finder)
 				machine->arena, str_format(machine->arena, "\\A(?:%s)\\z", pattern), NULL);
 		test->kind = test->regex ? TEST_REGEX : TEST_UNKNOWN;
 	} else if (same(word, "-size")) {
-		test->kind = names_have("0 0c", str_of(take(finder))) ? TEST_EMPTY : TEST_UNKNOWN;
-	} else if (names_have("-maxdepth -mindepth", name)) {
+		test->kind = str_among(str_of(take(finder)), "0 0c") ? TEST_EMPTY : TEST_UNKNOWN;
+	} else if (str_among(name, "-maxdepth -mindepth")) {
 		test->kind = TEST_TRUE;
 		str_to_long(str_of(take(finder)),
 			    same(word, "-maxdepth") ? &finder->max_depth : &finder->min_depth);
-	} else if (names_have("-delete -print -print0 -exec -execdir -ok -okdir", name)) {
+	} else if (str_among(name, "-delete -print -print0 -exec -execdir -ok -okdir")) {
 		parse_action(finder, test, word);
-	} else if (names_have("-empty -prune -true -depth -xdev -mount", name)) {
+	} else if (str_among(name, "-empty -prune -true -depth -xdev -mount")) {
 		test->kind = same(word, "-empty")   ? TEST_EMPTY
 			     : same(word, "-prune") ? TEST_PRUNE
 						    : TEST_TRUE;
 	} else if (
-		!names_have(
-			"-ls -quit -false -readable -writable -executable -nouser -nogroup -daystart -follow -noleaf",
-			name)) {
+		!str_among(
+			name,
+			"-ls -quit -false -readable -writable -executable -nouser -nogroup -daystart -follow -noleaf")) {
 		finder->prints_other |= same(word, "-printf");
 		take(finder);
 	}
@@ -352,7 +352,7 @@ static void handle_find(struct machine *machine, struct run *run)
 static void handle_fd(struct machine *machine, struct run *run)
 {
 	for (size_t i = 0; i < run->args.len; i++) {
-		if (!names_have("-x -X --exec --exec-batch", str_of(run->args.items[i])))
+		if (!str_among(str_of(run->args.items[i]), "-x -X --exec --exec-batch"))
 			continue;
 		const char *item = value_hole(machine, str_of("{}"), NULL);
 		struct strings command = words_after(run->args, i + 1),

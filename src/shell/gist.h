@@ -1,5 +1,4 @@
-/* The simple commands of a line, as written. Unlike effect.h it expands nothing and never looks at the disk.
- */
+/* The simple commands of a line, as written. Unlike effect.h it expands nothing and reads no disk. */
 #ifndef REIN_SHELL_GIST_H
 #define REIN_SHELL_GIST_H
 

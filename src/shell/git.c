@@ -89,7 +89,7 @@ static void add_for_pathspecs(const struct git *git, struct strings pathspecs, s
 static struct effect discard_for(const struct git *git, const char *revision)
 {
 	bool is_other = revision && value_is_plain(revision) && (revision[0] != '-' || !revision[1]) &&
-			!names_have("HEAD @", str_of(revision));
+			!str_among(str_of(revision), "HEAD @");
 	return (struct effect){ EFFECT_DISCARD, .revision = is_other ? revision : NULL,
 				.into_repositories =
 					arguments_have(&git->arguments, "--recurse-submodules") };
@@ -116,7 +116,7 @@ static void restore_from(const struct git *git, const char *source, struct strin
 	struct effect like = discard_for(git, source);
 	like.from_index = !source && !arguments_have(&git->arguments, "-S --staged");
 	add_for_pathspecs(git, pathspecs, like);
-	if (source && !names_have("HEAD @", str_of(source)))
+	if (source && !str_among(str_of(source), "HEAD @"))
 		add_for_pathspecs(git, pathspecs, (struct effect){ EFFECT_EDIT });
 }
 
@@ -148,8 +148,7 @@ static bool names_a_file(const struct git *git, const char *word)
 {
 	const char *path = target_single(git->machine, git->run->place, word);
 	return path ? file_exists(path) || strchr(word, '*') || word[0] == ':'
-		    : value_is_known(word) && !names_have("main master", str_of(word)) &&
-			       strpbrk(word, "./*");
+		    : value_is_known(word) && !str_among(str_of(word), "main master") && strpbrk(word, "./*");
 }
 
 static void git_checkout(const struct git *git)
@@ -202,7 +201,7 @@ static void git_clean(const struct git *git)
 	struct arena *arena = git->machine->arena;
 	size_t forces = 0;
 	vec_each(option, &arguments->options)
-		forces += names_have("-f --force", option->name);
+		forces += str_among(option->name, "-f --force");
 	struct effect like = {
 		EFFECT_CLEAN,
 		.untracked = !arguments_have(arguments, "-X"),
@@ -259,8 +258,7 @@ static void git_branch(const struct git *git)
 static void git_worktree(const struct git *git)
 {
 	struct strings operands = git->arguments.operands;
-	/* Unless forced, git keeps a worktree that holds work, but it does not count ignored files as that.
-	 */
+	/* Unless forced, git keeps a worktree that holds work, but ignored files do not count. */
 	if (operands.len > 1 && same(operands.items[0], "remove"))
 		effect_add_for(git->machine, git->run, operands.items[1],
 			       (struct effect){ EFFECT_DROP_WORKTREE,
@@ -273,7 +271,7 @@ static void git_stash(const struct git *git)
 {
 	struct strings operands = git->arguments.operands;
 	struct str verb = str_of(operands.len ? operands.items[0] : "push");
-	if (names_have("pop apply branch", verb))
+	if (str_among(verb, "pop apply branch"))
 		set_work(git, WORK_RESTORED, true);
 	else if ((str_is(verb, "save") || (str_is(verb, "push") && operands.len <= 1)) &&
 		 !arguments_have(&git->arguments, "-k -p -S --keep-index --patch --staged"))
@@ -376,7 +374,7 @@ static void handle_git(struct machine *machine, struct run *run)
 		arguments_scan_leading(machine->arena, run->args, "-C -c --git-dir --work-tree --namespace");
 	const struct subcommand *subcommand = subcommands;
 	while (subcommand < subcommands + COUNT_OF(subcommands) && global.operands.len &&
-	       !names_have(subcommand->names, str_of(global.operands.items[0])))
+	       !str_among(str_of(global.operands.items[0]), subcommand->names))
 		subcommand++;
 	if (!global.operands.len || subcommand == subcommands + COUNT_OF(subcommands))
 		return;

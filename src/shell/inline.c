@@ -58,19 +58,10 @@ bool scanner_descend(struct scanner *s)
 
 struct variable *scanner_variable(struct scanner *s, struct str name)
 {
-	size_t hash = 0;
-	for (size_t i = 0; i < name.len; i++)
-		hash = hash * 131 + (unsigned char)name.ptr[i];
-	struct variable **bucket = &s->buckets[hash % s->bucket_count];
-	for (struct variable *it = *bucket; it; it = it->next) {
-		if (str_equal(it->name, name))
-			return it;
-		if (!pool_spend(s->pool, 1))
-			break;
-	}
-	struct variable *variable = arena_new(s->pool->arena, struct variable);
-	*variable = (struct variable){ .next = *bucket, .name = name };
-	return *bucket = variable;
+	void **variable = table_put(s->pool->arena, &s->variables, name);
+	if (!*variable)
+		*variable = arena_new(s->pool->arena, struct variable);
+	return *variable;
 }
 
 void scanner_set_local(struct scanner *s, struct str name, const struct value *value)
@@ -93,8 +84,6 @@ struct inline_acts inline_scan(struct arena *arena, enum inline_language languag
 		.language = language,
 		.tokens = inline_lex(arena, language, code),
 	};
-	s.bucket_count = s.tokens.len;
-	s.buckets = arena_alloc(arena, s.bucket_count, sizeof *s.buckets);
 	scan_items(&s, (struct range){ 0, s.tokens.len - 1 }, false);
 
 	/* What was never seen to be called may be called all the same. */

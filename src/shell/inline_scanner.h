@@ -5,6 +5,7 @@
 #ifndef REIN_SHELL_INLINE_SCANNER_H
 #define REIN_SHELL_INLINE_SCANNER_H
 
+#include "base/table.h"
 #include "shell/inline_lex.h"
 #include "shell/inline_value.h"
 
@@ -19,8 +20,6 @@ struct function {
 };
 
 struct variable {
-	struct variable *next;
-	struct str name;
 	const struct value *value; /* NULL while it is unbound */
 };
 
@@ -36,8 +35,7 @@ struct scanner {
 	struct tokens tokens;
 	struct range in;
 	int depth;
-	struct variable **buckets;
-	size_t bucket_count;
+	struct table variables;
 	VEC(struct function *) functions;
 	struct strings open_modules; /* from these, everything was imported */
 	VEC(struct shadow) locals; /* of the functions that are running */

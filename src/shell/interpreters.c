@@ -8,7 +8,7 @@
 static bool comes_from_network(const struct stream *stream)
 {
 	for (size_t i = 0; stream && i < MAX_UPSTREAM; i++, stream = stream->from)
-		if (stream->by && names_have("curl wget", str_of(stream->by->program)))
+		if (stream->by && str_among(str_of(stream->by->program), "curl wget"))
 			return true;
 	return false;
 }
@@ -31,7 +31,7 @@ void note_unseen_code(struct machine *machine, const struct run *run, const char
 static const char *script_text(struct machine *machine, struct run *run, const char *file)
 {
 	const struct stream *stream = run->input;
-	if (file && !names_have("- /dev/stdin", str_of(file))) {
+	if (file && !str_among(str_of(file), "- /dev/stdin")) {
 		const char *at = file, *end;
 		const struct hole *pipe =
 			str_starts(str_of(file), "/dev/fd/") ? value_next_hole(machine, &at, &end) : NULL;
@@ -154,7 +154,7 @@ static bool run_python_module(struct machine *machine, struct run *run)
 			run_perhaps(machine, run, words_after(run->args, i + 1));
 			return true;
 		}
-		i += names_have("-W -X", str_of(run->args.items[i]));
+		i += str_among(str_of(run->args.items[i]), "-W -X");
 	}
 	return false;
 }
@@ -162,15 +162,15 @@ static bool run_python_module(struct machine *machine, struct run *run)
 /* A framework's entry point, such as manage.py or artisan, has rules under its own name. */
 static void run_script_by_name(struct machine *machine, struct run *run, struct strings words)
 {
-	if (words.len && names_have("manage.py setup.py artisan console rails rake ace yii spark",
-				    str_of(path_name(words.items[0]))))
+	if (words.len && str_among(str_of(path_name(words.items[0])),
+				   "manage.py setup.py artisan console rails rake ace yii spark"))
 		run_perhaps(machine, run, words);
 }
 
 static void handle_interpreter(struct machine *machine, struct run *run)
 {
 	const struct interpreter *interpreter = interpreters;
-	while (!names_have(interpreter->programs, str_of(run->program)))
+	while (!str_among(str_of(run->program), interpreter->programs))
 		interpreter++;
 	if (interpreter->language == INLINE_PYTHON && run_python_module(machine, run))
 		return;
@@ -233,11 +233,11 @@ static void handle_tmux(struct machine *machine, struct run *run)
 {
 	struct strings words =
 		arguments_scan(machine->arena, run->args, "-t -s -n -c -x -y -e -L -S").operands;
-	if (words.len < 2 || !names_have("send-keys send new new-session new-window neww split-window splitw",
-					 str_of(words.items[0])))
+	if (words.len < 2 || !str_among(str_of(words.items[0]),
+					"send-keys send new new-session new-window neww split-window splitw"))
 		return;
 	words = words_after(words, 1);
-	words.len -= names_have("Enter C-m", str_of(words.items[words.len - 1]));
+	words.len -= str_among(str_of(words.items[words.len - 1]), "Enter C-m");
 	const char *line = strings_join(machine->arena, &words, " ");
 	if (shell_parse(machine->arena, str_of(line)).body)
 		evaluate_in_child(machine, run, line, (struct strings){ 0 });

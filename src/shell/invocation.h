@@ -12,8 +12,7 @@ struct invocation {
 	struct strings args;
 	struct strings env; /* "NAME=VALUE", for what the command line itself sets or exports */
 	struct str input; /* its standard input, where a here-document, echo or printf gives it; else empty */
-	/* The commands whose output is its input or became one of its arguments, in order; whole pipelines.
-	 */
+	/* The whole pipelines whose output is its input or became one of its arguments, in order. */
 	VEC(const struct invocation *) feeders;
 	bool elsewhere; /* on another machine, or in a container */
 	struct str source;

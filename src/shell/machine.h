@@ -9,6 +9,7 @@
 #ifndef REIN_SHELL_MACHINE_H
 #define REIN_SHELL_MACHINE_H
 
+#include "base/table.h"
 #include "shell/arguments.h"
 #include "shell/effect.h"
 #include "shell/syntax.h"
@@ -71,7 +72,6 @@ struct variable {
 	int process; /* the nesting of shells in which it was set */
 	bool exported;
 	bool cleared; /* what it inherited is gone too */
-	struct variable *next;
 };
 
 struct earlier_value {
@@ -103,8 +103,7 @@ struct machine {
 	struct site site;
 
 	VEC(struct hole) holes;
-	struct variable **buckets;
-	size_t bucket_count, variable_count;
+	struct table variables;
 	VEC(struct earlier_value) history;
 	struct strings positional; /* from $0 on; none if they are not known */
 	struct strings exports;

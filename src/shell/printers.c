@@ -23,7 +23,7 @@ static void handle_echo(struct machine *machine, struct run *run)
 {
 	struct strings words = run->args;
 	bool escapes = false, newline = true;
-	for (; words.len && names_have("-n -e -E -ne -en", str_of(words.items[0]));
+	for (; words.len && str_among(str_of(words.items[0]), "-n -e -E -ne -en");
 	     words = words_after(words, 1)) {
 		escapes |= strchr(words.items[0], 'e') != NULL;
 		newline &= !strchr(words.items[0], 'n');

@@ -44,7 +44,7 @@ static bool is_read_by(struct machine *machine, struct place place, const char *
 	for (size_t i = 0; stream && i < MAX_READERS; i++, stream = stream->from) {
 		if (stream->file && same(target_single(machine, place, stream->file), path))
 			return true;
-		if (!stream->by || names_have("echo printf git ls find", str_of(stream->by->program)))
+		if (!stream->by || str_among(str_of(stream->by->program), "echo printf git ls find"))
 			continue;
 		vec_each(arg, &stream->by->args)
 			if (str_ends(str_of(*arg), path_name(path)) &&

@@ -69,11 +69,11 @@ static void handle_docker(struct machine *machine, struct run *run)
 	bool composed = str_ends(str_of(run->program), "-compose");
 	for (;; words = words_after(words, 1)) {
 		words = arguments_scan_leading(machine->arena, words, DOCKER_OPTIONS).operands;
-		if (!words.len || !names_have("compose container", str_of(words.items[0])))
+		if (!words.len || !str_among(str_of(words.items[0]), "compose container"))
 			break;
 		composed |= same(words.items[0], "compose");
 	}
-	if (!words.len || !names_have("exec run", str_of(words.items[0])))
+	if (!words.len || !str_among(str_of(words.items[0]), "exec run"))
 		return;
 	struct arguments arguments =
 		arguments_scan_leading(machine->arena, words_after(words, 1), DOCKER_OPTIONS);
@@ -91,7 +91,7 @@ static void handle_platform(struct machine *machine, struct run *run)
 	struct strings words = arguments.operands;
 	if (!strings_have(&words, "exec") && !strings_have(&words, "ssh") && !strings_have(&words, "run"))
 		return;
-	bool is_kubectl = names_have("kubectl oc", str_of(run->program));
+	bool is_kubectl = str_among(str_of(run->program), "kubectl oc");
 	const char *line = is_kubectl ? NULL : arguments_value(&arguments, "-C -c --command");
 	if (line)
 		words = strings_of(machine->arena, WORDS(line));

@@ -1,7 +1,6 @@
 /* What might run of a command that does not parse: bash runs the lines before the error, and zsh may run it
  * all. */
 #include "base/buf.h"
-#include "shell/arguments.h"
 #include "shell/effect.h"
 
 static const char keywords[] =
@@ -12,7 +11,7 @@ static void add_piece(struct buf *out, struct str piece)
 {
 	bool started = false;
 	for (struct str word; str_next(&piece, ' ', &word);) {
-		if (!word.len || (!started && names_have(keywords, word)))
+		if (!word.len || (!started && str_among(word, keywords)))
 			continue;
 		started = true;
 		for (size_t i = 0; i < word.len; i++) {

@@ -95,8 +95,7 @@ static void add_vague(struct resolver *resolver, const char *value, const char *
 		add_target(resolver, (struct target){ value_display(machine, known), REACH_BELOW });
 }
 
-/* Relative values are joined to the folder last, since a hole at the start may be filled by an absolute path.
- */
+/* A relative value is joined to the folder last, since an absolute path may fill a hole at its start. */
 static void resolve(struct resolver *resolver, const char *value, enum reach reach, bool joined, int fills)
 {
 	struct machine *machine = resolver->machine;

@@ -3,54 +3,18 @@
 
 #include "shell/machine.h"
 
-#define FIRST_BUCKETS 64
-
-static struct variable **bucket_of(struct machine *machine, struct str name)
-{
-	uint32_t hash = 2166136261U;
-	for (size_t i = 0; i < name.len; i++)
-		hash = (hash ^ (unsigned char)name.ptr[i]) * 16777619U;
-	return &machine->buckets[hash % machine->bucket_count];
-}
-
-static void add_to_bucket(struct machine *machine, struct variable *variable)
-{
-	struct variable **bucket = bucket_of(machine, variable->name);
-	variable->next = *bucket;
-	*bucket = variable;
-}
-
-static void add_buckets(struct machine *machine)
-{
-	struct variable **old = machine->buckets;
-	size_t count = machine->bucket_count;
-	machine->bucket_count = count ? 2 * count : FIRST_BUCKETS;
-	machine->buckets = arena_alloc(machine->arena, machine->bucket_count, sizeof *machine->buckets);
-	for (size_t i = 0; i < count; i++) {
-		for (struct variable *variable = old[i], *next; variable; variable = next) {
-			next = variable->next;
-			add_to_bucket(machine, variable);
-		}
-	}
-}
-
 struct variable *variable_find(struct machine *machine, struct str name)
 {
-	struct variable *variable = machine->buckets ? *bucket_of(machine, name) : NULL;
-	while (variable && !str_equal(variable->name, name))
-		variable = variable->next;
-	return variable;
+	return table_get(&machine->variables, name);
 }
 
 struct variable *variable_change(struct machine *machine, struct str name)
 {
 	struct variable *variable = variable_find(machine, name);
 	if (!variable) {
-		if (machine->variable_count++ == machine->bucket_count)
-			add_buckets(machine);
 		variable = arena_new(machine->arena, struct variable);
 		variable->name = name;
-		add_to_bucket(machine, variable);
+		*table_put(machine->arena, &machine->variables, name) = variable;
 	}
 	vec_push(machine->arena, &machine->history, { variable, *variable });
 	variable->process = machine->process;
@@ -101,9 +65,7 @@ void variables_restore(struct machine *machine, size_t mark)
 {
 	while (machine->history.len > mark) {
 		const struct earlier_value *earlier = &machine->history.items[--machine->history.len];
-		struct variable *next = earlier->variable->next;
 		*earlier->variable = earlier->was;
-		earlier->variable->next = next;
 	}
 }
 

@@ -13,6 +13,7 @@ static const struct wrapper {
 	size_t skips; /* operands of its own */
 	const char *dir; /* its options that name the folder to run in */
 	const char *shell; /* its options whose value is a command line */
+	const char *inert; /* its options with which it runs nothing */
 	bool needs_dashes; /* the command follows "--" */
 	bool joins; /* the words are joined and given to a shell */
 } wrappers[] = {
@@ -20,7 +21,8 @@ static const struct wrapper {
 	{ "env", NULL, "-u -C -S --unset --chdir", .dir = "-C --chdir", .shell = "-S" },
 	{ "timeout gtimeout", NULL, "-k -s --kill-after --signal", 1 },
 	{ "nice ionice stdbuf", NULL, "-n -c -i -o -e" },
-	{ "nohup setsid caffeinate unbuffer builtin command busybox shx cross-env rtk chronic", NULL, "" },
+	{ "nohup setsid caffeinate unbuffer builtin busybox shx cross-env rtk chronic", NULL, "" },
+	{ "command", NULL, "", .inert = "-v -V" },
 	{ "exec", NULL, "-a" },
 	{ "time", NULL, "-f -o" },
 	{ "strace ltrace valgrind xvfb-run", NULL, "-e -o -p -s -n" },
@@ -60,63 +62,75 @@ static struct strings after_dashes(struct strings words)
 	return words_after(words, 1);
 }
 
-static void take_assignments(struct machine *machine, struct run *run, struct strings *words)
+/* A wrapper's words, taken apart. */
+struct wrapping {
+	const struct wrapper *wrapper;
+	struct arguments own; /* its options, wherever they stand */
+	struct strings env, inner;
+};
+
+static struct strings take_options(struct arena *arena, struct wrapping *wrapping, struct arguments arguments)
 {
-	struct strings env = { 0 };
-	strings_add_all(machine->arena, &env, &run->env);
-	for (; words->len && (is_assignment(words->items[0]) || same(words->items[0], "--"));
-	     *words = words_after(*words, 1))
-		if (is_assignment(words->items[0]))
-			strings_add(machine->arena, &env, words->items[0]);
-	run->env = env;
+	vec_each(option, &arguments.options)
+		vec_push(arena, &wrapping->own.options, *option);
+	return arguments.operands;
 }
 
-static void apply_options(struct machine *machine, struct run *run, const struct wrapper *wrapper,
-			  const struct arguments *arguments)
+static bool unwrap_as(struct arena *arena, const struct wrapper *wrapper, struct strings args,
+		      struct wrapping *wrapping)
 {
-	const char *dir = arguments_value(arguments, wrapper->dir),
-		   *line = arguments_value(arguments, wrapper->shell);
+	*wrapping = (struct wrapping){ wrapper };
+	struct strings words =
+		take_options(arena, wrapping, arguments_scan_leading(arena, args, wrapper->valued));
+	if (wrapper->verbs && !(words.len && str_among(str_of(words.items[0]), wrapper->verbs)))
+		return false;
+	/* Options may also follow its verb or its own operands, as in `su user -c LINE`. */
+	for (size_t own = (wrapper->verbs != NULL) + wrapper->skips; own > 0; own--)
+		words = take_options(arena, wrapping,
+				     arguments_scan_leading(arena, words_after(words, 1), wrapper->valued));
+	if (wrapper->needs_dashes && !strings_have(&args, "--"))
+		take_options(arena, wrapping, arguments_scan(arena, words, wrapper->valued));
+	if (wrapper->needs_dashes)
+		words = after_dashes(args);
+	for (; words.len && (is_assignment(words.items[0]) || same(words.items[0], "--"));
+	     words = words_after(words, 1))
+		if (is_assignment(words.items[0]))
+			strings_add(arena, &wrapping->env, words.items[0]);
+	if (!wrapper->inert || !arguments_have(&wrapping->own, wrapper->inert))
+		wrapping->inner = words;
+	return true;
+}
+
+/* False if `program` is no wrapper, or is not used as one. */
+static bool unwrap(struct arena *arena, const char *program, struct strings args, struct wrapping *wrapping)
+{
+	struct str name = str_of(program);
+	for (const struct wrapper *wrapper = wrappers; wrapper < wrappers + COUNT_OF(wrappers); wrapper++)
+		if (str_among(name, wrapper->programs) && unwrap_as(arena, wrapper, args, wrapping))
+			return true;
+	return false;
+}
+
+static void run_wrapped(struct machine *machine, struct run *run, const struct wrapping *wrapping)
+{
+	const struct wrapper *wrapper = wrapping->wrapper;
+	const char *dir = wrapper->dir ? arguments_value(&wrapping->own, wrapper->dir) : NULL;
+	const char *line = wrapper->shell ? arguments_value(&wrapping->own, wrapper->shell) : NULL;
 	if (dir)
 		run->place = place_enter(machine, run->place, dir);
 	if (line) {
 		run->effect->kind = EFFECT_WRAP;
 		evaluate_in_child(machine, run, line, (struct strings){ 0 });
 	}
-}
-
-static bool has_verb(const struct wrapper *wrapper, struct strings operands)
-{
-	return !wrapper->verbs || (operands.len && names_have(wrapper->verbs, str_of(operands.items[0])));
-}
-
-static bool unwrap(struct machine *machine, struct run *run, const struct wrapper *wrapper)
-{
-	struct arena *arena = machine->arena;
-	struct arguments arguments = arguments_scan_leading(arena, run->args, wrapper->valued);
-	if (!has_verb(wrapper, arguments.operands))
-		return false;
-	if (same(run->program, "command") && arguments_have(&arguments, "-v -V"))
-		return true;
-	apply_options(machine, run, wrapper, &arguments);
-	/* Options may also follow its verb or its own operands, as in `su user -c LINE`. */
-	for (size_t own = (wrapper->verbs != NULL) + wrapper->skips; own > 0; own--) {
-		arguments =
-			arguments_scan_leading(arena, words_after(arguments.operands, 1), wrapper->valued);
-		apply_options(machine, run, wrapper, &arguments);
-	}
-	struct strings words = arguments.operands;
-	if (wrapper->needs_dashes) {
-		struct arguments later = arguments_scan(arena, words, wrapper->valued);
-		if (!strings_have(&run->args, "--"))
-			apply_options(machine, run, wrapper, &later);
-		words = after_dashes(run->args);
-	}
-	take_assignments(machine, run, &words);
-	if (wrapper->joins && words.len)
-		evaluate_in_child(machine, run, strings_join(arena, &words, " "), (struct strings){ 0 });
+	struct strings env = { 0 };
+	strings_add_all(machine->arena, &env, &run->env);
+	strings_add_all(machine->arena, &env, &wrapping->env);
+	run->env = env;
+	if (wrapper->joins && wrapping->inner.len)
+		evaluate_in_child(machine, run, strings_join(machine->arena, &wrapping->inner, " "),
+				  (struct strings){ 0 });
 	else
-		run_inner(machine, run, words);
-	return true;
+		run_inner(machine, run, wrapping->inner);
 }
 
 /* `yarn prisma ...` runs the installed program when there is no script or subcommand of that name. */
@@ -131,7 +145,7 @@ static bool unwrap_package_manager(struct machine *machine, struct run *run)
 	if (words.len > 2 && same(words.items[0], "workspace"))
 		words = words_after(words, 2);
 	words = words_after(words, words.len && same(words.items[0], "run"));
-	if (!words.len || names_have(own, str_of(words.items[0])))
+	if (!words.len || str_among(str_of(words.items[0]), own))
 		return false;
 	run_perhaps(machine, run, words);
 	return true;
@@ -139,36 +153,20 @@ static bool unwrap_package_manager(struct machine *machine, struct run *run)
 
 bool run_wrapper(struct machine *machine, struct run *run)
 {
-	struct str program = str_of(run->program);
-	for (size_t i = 0; i < COUNT_OF(wrappers); i++)
-		if (names_have(wrappers[i].programs, program) && unwrap(machine, run, &wrappers[i]))
-			return true;
+	struct wrapping wrapping;
+	if (unwrap(machine->arena, run->program, run->args, &wrapping)) {
+		run_wrapped(machine, run, &wrapping);
+		return true;
+	}
 	bool has_inline_code = same(run->program, "bun") &&
 			       (strings_have(&run->args, "-e") || strings_have(&run->args, "--eval"));
-	return names_have("pnpm yarn bun", program) && !has_inline_code &&
+	return str_among(str_of(run->program), "pnpm yarn bun") && !has_inline_code &&
 	       unwrap_package_manager(machine, run);
 }
 
 struct strings wrapper_inner(struct arena *arena, struct strings words)
 {
-	struct str program = str_of(words.items[0]);
-	for (const struct wrapper *wrapper = wrappers; wrapper < wrappers + COUNT_OF(wrappers); wrapper++) {
-		if (!str_among(program, wrapper->programs))
-			continue;
-		struct arguments arguments =
-			arguments_scan_leading(arena, words_after(words, 1), wrapper->valued);
-		if (!has_verb(wrapper, arguments.operands) ||
-		    (str_is(program, "command") && arguments_have(&arguments, "-v -V")))
-			continue;
-		struct strings inner = arguments.operands;
-		for (size_t own = (wrapper->verbs != NULL) + wrapper->skips; own > 0; own--)
-			inner = arguments_scan_leading(arena, words_after(inner, 1), wrapper->valued)
-					.operands;
-		if (wrapper->needs_dashes)
-			inner = after_dashes(words);
-		while (inner.len && is_assignment(inner.items[0]))
-			inner = words_after(inner, 1);
-		return inner.len ? inner : words;
-	}
-	return words;
+	struct wrapping wrapping;
+	bool wraps = unwrap(arena, words.items[0], words_after(words, 1), &wrapping) && wrapping.inner.len;
+	return wraps ? wrapping.inner : words;
 }

@@ -1,5 +1,4 @@
-/* rulebook-compile TABLES.c EXAMPLES FAMILY.yaml... reports every problem, and writes only if there is none.
- */
+/* Compiles the rulebook. It reports every problem, and writes only if there is none. */
 #include "book.h"
 
 #include <stdio.h>

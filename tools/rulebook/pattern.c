@@ -1,4 +1,4 @@
-/* The match language; see docs/rulebook.md. */
+/* The match language; see docs/reference/rulebook.md. */
 #include "book.h"
 
 #include <ctype.h>
