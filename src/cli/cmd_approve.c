@@ -8,6 +8,7 @@
 #include "cli/term.h"
 #include "flow/approve.h"
 #include "records/approval.h"
+#include "records/harnessed.h"
 
 static int approve_change(struct call *call)
 {
@@ -47,8 +48,8 @@ static int run(struct call *call)
 		return cli_usage_error(
 			"give a change's name, or the ID that a refusal names, as in 'rein approve 3f9a1c07'");
 	const char *id = call->operands.items[0];
-	const struct repo *repo = cli_harnessed_repo(call);
-	if (!repo)
+	const struct repo *repo = harnessed_find(arena, cli_current_dir(arena));
+	if (!repo && !(repo = cli_harnessed_repo(call)))
 		return EXIT_USAGE;
 	struct approval approval;
 	struct strings changes = flow_changes(arena, repo);
@@ -61,7 +62,7 @@ static int run(struct call *call)
 	/* The gate cannot see into an agent's script, and some agents give their scripts a terminal. */
 	if (!term_is_interactive() || agent_above() || unattended_is_on()) {
 		fprintf(stderr,
-			"rein: only a person can approve: type this in your own terminal, or as your whole prompt to the agent\n");
+			"rein: only a person can approve; type this in your own terminal, or as your whole prompt to the agent\n");
 		return verdict_exit_status(BLOCKED);
 	}
 	if (is_edit)

@@ -5,16 +5,17 @@
 #include "cli/cli.h"
 #include "core/journal.h"
 #include "records/halt.h"
+#include "records/harnessed.h"
 
 static int run(struct call *call)
 {
-	const struct repo *repo = cli_harnessed_repo(call);
+	const struct repo *repo = harnessed_find(call->arena, cli_current_dir(call->arena));
+	if (!repo && !(repo = cli_harnessed_repo(call)))
+		return EXIT_USAGE;
 	bool on = !cli_flag(call, "lift");
 	struct error err;
-	if (!repo)
-		return EXIT_USAGE;
 	if (!on && (agent_above() || unattended_is_on())) {
-		fputs("rein: only a person can lift a halt: type this in your own terminal\n", stderr);
+		fputs("rein: only a person can lift a halt; type this in your own terminal\n", stderr);
 		return verdict_exit_status(BLOCKED);
 	}
 	if (!halt_set(call->arena, repo, on, &err))

@@ -5,6 +5,7 @@
 #include "agents/unattended.h"
 #include "base/file.h"
 #include "hook/handlers.h"
+#include "records/harnessed.h"
 
 #define MAX_EVENT (16 * MB)
 #define MAX_DISCARDED (256 * MB)
@@ -51,6 +52,8 @@ static void load_config(struct hook *hook)
 	struct buf text = { .arena = hook->arena };
 	buf_puts(&text, "rein runs no checks until its config is mended; the gate stays on.\n");
 	findings_format(&text, &errors, MAX_CONFIG_ERRORS);
+	if (!file_exists(repo_path(hook->arena, hook->repo, ".harness")))
+		buf_puts(&text, "If rein is meant to go, `rein uninstall` takes its hooks out.\n");
 	hook->config_errors = buf_cstr(&text);
 }
 
@@ -80,6 +83,8 @@ static void dispatch(struct hook *hook)
 	};
 	unattended_leave_receipt(hook->arena);
 	load_config(hook);
+	if (hook->event.kind == EVENT_SESSION_START || hook->event.kind == EVENT_PROMPT)
+		harnessed_mark(hook->arena, hook->repo);
 	handlers[hook->event.kind](hook);
 	if (hook->event.kind == EVENT_STOP)
 		return;
@@ -140,7 +145,7 @@ struct hook_answer hook_answer(struct arena *arena, const struct agent *agent, i
 		text = str_take(text, 8 * KB);
 	}
 	bool readable = event_read(arena, agent, text, cwd, &hook.event, &err);
-	hook.repo = repo_find_installed(arena, hook.event.cwd);
+	hook.repo = harnessed_find(arena, hook.event.cwd);
 	if (!hook.repo)
 		return answer;
 

@@ -170,4 +170,19 @@ test_case 'a config that was deleted is reported, and the gate stays on' '
 	before_write tests/acceptance/a && refused protected
 '
 
+test_case 'deleting all of .harness does not silence the hooks, in this session or the next' '
+	harnessed "test: \"false\""
+	begin
+	rm -r .harness
+	before_shell ls && let_through && tells_person "the config is missing" && says "rein uninstall"
+	before_shell "git push --force" && refused git-force-push
+	id=$(grep -oE "approve [0-9a-f]{8}" "$OUT") && exits 0 as_person rein approve "${id#approve }"
+	stop && refused "a protected file was deleted"
+	(mkdir nested && cd nested && new_repo)
+	SESSION=two CWD=$PWD/nested start && tells_person "the config is missing"
+	exits 0 rein halt && before_shell "touch a" && refused halted && exits 0 rein halt --lift
+	git worktree add -q --detach "$SCRATCH/other" && rm -r "$SCRATCH/other/.harness"
+	CWD=$SCRATCH/other start && silent
+'
+
 test_done
