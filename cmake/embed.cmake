@@ -1,4 +1,5 @@
 # Writes OUT, a C file that holds every file under KIT but the rules. See src/base/kit.h.
+# The CI jobs get the values of REIN_SOURCE and REIN_REF.
 file(GLOB_RECURSE names RELATIVE ${KIT} ${KIT}/*)
 list(FILTER names EXCLUDE REGEX "^rules/")
 set(arrays "")
@@ -6,6 +7,11 @@ set(rows "")
 foreach(name ${names})
   string(MAKE_C_IDENTIFIER "file_${name}" id)
   file(READ ${KIT}/${name} hex HEX)
+  if(name MATCHES "^ci/")
+    file(READ ${KIT}/${name} text)
+    string(CONFIGURE "${text}" text @ONLY)
+    string(HEX "${text}" hex)
+  endif()
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   string(APPEND arrays "static const unsigned char ${id}[] = {${bytes}0};\n")
   string(APPEND rows "{\"${name}\", {(const char *)${id}, sizeof ${id} - 1}},\n")

@@ -1,5 +1,6 @@
-# Set the repository variable REIN_SOURCE to the git URL of rein's source, and REIN_REF to the tag or commit
-# to build. If the runner lacks one of the project's tools, install it before the step "Set up".
+# The repository variable REIN_SOURCE says where rein comes from: the URL of a release's tarball, or the git URL
+# of its source, with the tag or commit in REIN_REF. If the runner lacks one of the project's tools, install it
+# before the step "Set up".
 # GitHub may switch a workflow with a schedule off in a quiet repository, so this one stands apart from the
 # checks of pull requests. Delete it if you want no nightly run.
 name: rein nightly
@@ -21,20 +22,26 @@ jobs:
         with:
           fetch-depth: 0
           persist-credentials: false
-      - name: Build rein
+      - name: Get rein
         env:
-          REIN_SOURCE: ${{ vars.REIN_SOURCE }}
-          REIN_REF: ${{ vars.REIN_REF }}
+          REIN_SOURCE: ${{ vars.REIN_SOURCE || '@REIN_SOURCE@' }}
+          REIN_REF: ${{ vars.REIN_REF || '@REIN_REF@' }}
         run: |
-          if [ -z "$REIN_SOURCE" ]; then
-            echo "::error::Set the repository variable REIN_SOURCE to the git URL of rein's source."
-            exit 1
-          fi
-          git clone --quiet -- "$REIN_SOURCE" "$RUNNER_TEMP/rein"
-          cd "$RUNNER_TEMP/rein"
-          git checkout --quiet "${REIN_REF:-HEAD}"
-          scripts/build
-          echo "$PWD/build" >>"$GITHUB_PATH"
+          cd "$(mktemp -d)"
+          case $REIN_SOURCE in
+            "")
+              echo "::error::Set the repository variable REIN_SOURCE to the URL of rein's tarball or git repository."
+              exit 1 ;;
+            *.tar.gz)
+              curl -fsSL --retry 3 -o rein.tar.gz -- "$REIN_SOURCE"
+              tar -xzf rein.tar.gz --strip-components=1
+              echo "$PWD/bin" >>"$GITHUB_PATH" ;;
+            *)
+              git clone --quiet -- "$REIN_SOURCE" .
+              git checkout --quiet "${REIN_REF:-HEAD}" --
+              scripts/build
+              echo "$PWD/build" >>"$GITHUB_PATH" ;;
+          esac
       - name: Set up
         # Status 3: the project has no setup command.
         run: rein run setup || test $? = 3

@@ -61,9 +61,12 @@ extern const struct cli_group cli_groups[];
 
 /* Declares `command`, the place in the table of each command of `group` in turn. */
 #define cli_each_command(command, group) \
-	for (const struct cli_command *const *command = \
-		     (group)->commands; /* NOLINT(bugprone-macro-parentheses) */ \
-	     *(command); (command)++)
+	/* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
+	for (const struct cli_command *const *command = (group)->commands; *(command); (command)++)
+
+#define cli_each_option(item, command) \
+	/* NOLINTNEXTLINE(bugprone-macro-parentheses) */ \
+	for (const struct option *item = (command)->options; (item) && (item)->name; (item)++)
 
 /* Fills `call` from the words after the command's name. False after printing what is wrong. */
 bool cli_parse(struct call *call, char **words);
@@ -74,12 +77,6 @@ struct strings cli_values(const struct call *call, const char *name);
 
 /* The start of the day of --since, in UTC, or 0 without one. False after printing what is wrong. */
 bool cli_since(const struct call *call, int64_t *since);
-
-/* "rein log [OPTION...] [show ID | verify]" */
-const char *cli_synopsis(struct arena *arena, const struct cli_command *command);
-
-void cli_print_help(struct arena *arena, const struct cli_command *command);
-void cli_print_overview(void);
 
 /* Prints "rein: MESSAGE" on standard error and returns EXIT_USAGE. */
 int cli_usage_error(const char *format, ...) PRINTF(1, 2);

@@ -1,8 +1,9 @@
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/help.h"
 
 static const struct cli_command *find_command(struct arena *arena, const char *name)
 {
@@ -33,7 +34,7 @@ static int dispatch(struct arena *arena, char **words)
 	bool wants_help = words_have(WORDS("--help", "-h", "help"), *words);
 	words += wants_help;
 	if (!*words) {
-		cli_print_overview();
+		help_print_overview();
 		return wants_help ? 0 : EXIT_USAGE;
 	}
 
@@ -42,7 +43,7 @@ static int dispatch(struct arena *arena, char **words)
 		return EXIT_USAGE;
 	if (!wants_help && !cli_flag(&call, "help"))
 		return call.command->run(&call);
-	cli_print_help(arena, call.command);
+	help_print(arena, call.command);
 	return 0;
 }
 
@@ -54,13 +55,20 @@ static void reserve_standard_streams(void)
 			open("/dev/null", O_RDWR);
 }
 
+/* As in `rein log | head`, which is no failure. */
+static bool reader_has_left(void)
+{
+	struct pollfd output = { .fd = STDOUT_FILENO };
+	return poll(&output, 1, 0) > 0;
+}
+
 int main(int argc, char **argv)
 {
 	reserve_standard_streams();
 	struct arena arena = { 0 };
 	int status = dispatch(&arena, argv + (argc > 0));
 	arena_free(&arena);
-	if (fflush(stdout) != 0 && errno != EPIPE)
-		return cli_usage_error("cannot write the output: %s", strerror(errno));
+	if ((fflush(stdout) != 0 || ferror(stdout)) && !reader_has_left())
+		return cli_usage_error("cannot write all of the output; is the disk full?");
 	return status;
 }

@@ -35,7 +35,7 @@ static const struct option *find_option(const struct call *call, struct str dash
 	if (str_is(dashed, "-y"))
 		dashed = str_of("--yes");
 	struct strings valid = { 0 };
-	for (const struct option *option = call->command->options; option && option->name; option++) {
+	cli_each_option(option, call->command) {
 		strings_add(call->arena, &valid, str_format(call->arena, "--%s", option->name));
 		if (str_is(dashed, valid.items[valid.len - 1]))
 			return option;

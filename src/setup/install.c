@@ -96,8 +96,11 @@ static void add_ci(struct pieces *pieces, const char *service)
 		if (!str_contains(pipeline.text, path))
 			plan_note(plan, "Add '- local: %s' under 'include:' in " GITLAB_PIPELINE ".", path);
 	}
-	if (!pieces->updating && !file_exists(repo_path(plan->arena, plan->repo, path)))
-		plan_note(plan, "Set the CI variable REIN_SOURCE to the git URL of rein's source.");
+	if (!pieces->updating && !file_exists(repo_path(plan->arena, plan->repo, path)) &&
+	    !kit_file("ci/source").len)
+		plan_note(plan,
+			  "This rein does not know where it came from. For the CI job, set the variable "
+			  "REIN_SOURCE to the URL of a release's tarball or of rein's git repository.");
 	piece_file(pieces, path, kit_file(str_format(plan->arena, "ci/%s.yml", service)), "the CI job");
 	if (same(path, GITHUB_JOB))
 		piece_file(pieces, GITHUB_NIGHTLY, kit_file("ci/github-nightly.yml"), "the nightly job");

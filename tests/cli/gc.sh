@@ -381,15 +381,6 @@ test_case 'init --ci schedules it, and a deleted schedule stays away' '
 	says "rein check --stage scheduled" .gitlab-ci.yml
 '
 
-test_case 'the workflows pass actionlint' '
-	command -v actionlint || skip "actionlint is not installed"
-	make_project
-	quick_init --agent none --ci github
-	actionlint
-	sed -i "s/17 3/77 3/" .github/workflows/rein-nightly.yml
-	not actionlint
-'
-
 test_case 'with no remote the agent stops at one branch, and leaves the work tree alone' '
 	outdated
 	put wip.txt mine

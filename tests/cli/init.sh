@@ -203,7 +203,7 @@ test_case 'the GitHub job is added beside others, and says what it lacks' '
 	equal "$(cat .github/workflows/ci.yml)" "name: mine"
 	says "rein check --stage ci" .github/workflows/rein.yml
 	equal "$(grep -c uses: .github/workflows/rein.yml)" "$(grep -cE "uses: .*@[0-9a-f]{40} " .github/workflows/rein.yml)"
-	exits 1 env REIN_SOURCE= bash -ec "$(sed -n "/run: |/,/GITHUB_PATH/{/run: |/!p}" .github/workflows/rein.yml)"
+	exits 1 env REIN_SOURCE= bash -ec "$(sed -n "/run: |/,/esac/{/run: |/!p}" .github/workflows/rein.yml)"
 	says "Set the repository variable REIN_SOURCE"
 '
 
