@@ -47,7 +47,8 @@ run_program() {
 	local log=$LOGS/${1//\//-}.tap start=$SECONDS status=0 limit=() passed failed skipped fault details
 	# In the foreground the program still gets Ctrl-C.
 	if command -v timeout >/dev/null; then limit=(timeout --foreground --kill-after 10 "$TEST_TIMEOUT"); fi
-	"${limit[@]}" "$1" >"$log" 2>&1 </dev/null || status=$?
+	# shellcheck disable=SC2046 # one word a function
+	(export -nf $(compgen -A function) && exec "${limit[@]}" "$1") >"$log" 2>&1 </dev/null || status=$?
 	read -r passed failed skipped fault < <(tally $status "$log")
 	if [ "$failed" = 0 ]; then
 		details=$(grep -a '# SKIP' "$log")
@@ -57,12 +58,15 @@ run_program() {
 	record "$1" "$passed" "$failed" "$skipped" $((SECONDS - start)) "$details"
 }
 
-# run_programs PATH...: JOBS at a time. Workers of xargs, unlike background jobs, end on Ctrl-C.
-run_programs() {
+# run_jobs LINE...: runs these shell lines, which may call any function, in order and WORKERS at a time.
+# Workers of xargs, unlike background jobs, end on Ctrl-C.
+run_jobs() {
+	[ $# != 0 ] || return 0
 	export LOGS TEST_TIMEOUT
-	export -f record tally run_program
+	# shellcheck disable=SC2046,SC2163 # one word a function
+	export -f $(compgen -A function)
 	# shellcheck disable=SC2016 # the worker expands it
-	printf '%s\0' "$@" | xargs -0 -n 1 -P "${JOBS:-1}" bash -c 'run_program "$0"' ||
+	printf '%s\0' "$@" | xargs -0 -n 1 -P "${WORKERS:-1}" bash -c 'eval "$0" || :' ||
 		record 'the test runner' 0 1 0 0
 }
 

@@ -10,7 +10,7 @@ score() {
 	done
 	chmod +x program*
 	mkdir logs
-	LOGS=logs JOBS=2 ONLY='' bash -c '. "$SOURCE/scripts/lib/tap.sh"; run_programs ./program*; summarize'
+	LOGS=logs WORKERS=2 ONLY='' bash -c '. "$SOURCE/scripts/lib/tap.sh"; run_jobs "${@/#/run_program }"; summarize' - ./program*
 }
 
 # with_manager MANAGER COMMAND: runs COMMAND on a machine that lacks jq. Its one package manager only logs its
