@@ -247,7 +247,7 @@ bool edit_from_json(struct arena *arena, json_object *object, struct edit *edit,
 	edit_read_statement(arena, object, edit);
 	json_object *files = json_get(object, "files"), *sightings = json_get(object, "sightings");
 	struct strings paths = json_keys(arena, files);
-	bool sound = !claim_flaw(arena, &edit->claim) && edit->scope;
+	bool sound = !claim_flaw(arena, &edit->claim) && edit->scope && edit->experience;
 	vec_each(path, &paths) {
 		struct str text = json_get_str(files, *path);
 		sound &= harness_part_of(*path) != PART_NONE;
@@ -262,5 +262,7 @@ bool edit_from_json(struct arena *arena, json_object *object, struct edit *edit,
 	const char *hash = edit->hash;
 	edit_identify(arena, edit);
 	return (sound && same(hash, edit->hash)) ||
-	       error_fail(err, "its record is damaged, or its files are not those that were tested");
+	       error_fail(
+		       err,
+		       "its record is damaged, or its files are not those that were tested; delete it, and run 'rein improve' again");
 }

@@ -5,6 +5,7 @@
 #include "improve/edit.h"
 #include "improve/phrases.h"
 
+#define GATES_BEFORE 3 /* those that cost no run */
 #define GATES_MAX_EDITS 3 /* of one editor */
 #define GATES_MAX_ALWAYS_ON 30000 /* bytes of a harness's prose; Codex cuts its map off at 32,768 */
 

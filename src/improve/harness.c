@@ -6,7 +6,8 @@
 #include "base/glob.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "base/text.h"
+#include "improve/harness_hook.h"
+#include "improve/saved_text.h"
 
 #define MAX_FILE (16 * MB)
 #define MAX_FILES 2000
@@ -90,13 +91,15 @@ static bool add_file(struct arena *arena, const char *source, const char *path, 
 	if (harness->len >= MAX_FILES)
 		return error_fail(err, "%s: a harness has at most %d files", source, MAX_FILES);
 	struct str text;
-	if (!file_read(arena, source, MAX_FILE, &text, err))
+	struct error why;
+	if (str_among(str_of(path_extension(path)), ".md .json")
+		    ? !saved_text_read(arena, source, &text, err)
+		    : !file_read(arena, source, MAX_FILE, &text, err))
 		return false;
-	if (str_among(str_of(path_extension(path)), ".md .json")) {
-		if (memchr(text.ptr, 0, text.len))
-			return error_fail(err, "%s is not UTF-8 text; save it as UTF-8", source);
-		text = text_with_lf(arena, str_without_bom(text));
-	}
+	/* It would never fire, and the harness be scored as if it had. */
+	if (harness_part_of(path) == PART_HOOK &&
+	    !harness_hook_read(arena, text, &(struct harness_hook){ 0 }, &why))
+		return error_fail(err, "%s is no hook: %.600s", source, why.message);
 	put(arena, harness, path, text);
 	return true;
 }
@@ -130,19 +133,4 @@ bool harness_read(struct arena *arena, const char *dir, struct harness *harness,
 		return error_fail(err, "%s is not a folder; a harness is one, with files such as system.md",
 				  dir);
 	return harness_add_folder(arena, dir, ".", harness, err);
-}
-
-bool harness_write(struct arena *arena, const char *dir, const struct harness *harness, struct error *err)
-{
-	if (!dir_make(dir, err))
-		return false;
-	vec_each(file, harness) {
-		enum harness_part part = harness_part_of(file->path);
-		if (part == PART_NONE)
-			return error_fail(err, "%s is no part of a harness", file->path);
-		mode_t mode = part == PART_SCRIPT || str_starts(file->text, "#!") ? 0777 : 0666;
-		if (!file_replace(path_join(arena, dir, file->path), file->text, mode, err))
-			return false;
-	}
-	return true;
 }

@@ -37,12 +37,11 @@ struct harness {
 
 enum harness_part harness_part_of(const char *path);
 
-/* It refuses a symlink, and a file that belongs to no part. Hidden files and a README.md are passed
- * over. Markdown and JSON lose their BOM and carriage returns. */
+/*
+ * It refuses a symlink, a malformed hook, and a file that belongs to no part. Hidden files and a README.md
+ * are passed over. Markdown and JSON are read as saved_text.h says.
+ */
 bool harness_read(struct arena *arena, const char *dir, struct harness *harness, struct error *err);
-
-/* Scripts, and files that start with "#!", are made executable. */
-bool harness_write(struct arena *arena, const char *dir, const struct harness *harness, struct error *err);
 
 /* What the project gives its agents today: its map, rules, skills and subagents, and the edits it has
  * adopted. */

@@ -66,7 +66,8 @@ bool harness_hook_read(struct arena *arena, struct str text, struct harness_hook
 	if (hook->tool != TOOL_OTHER && hook->event != EVENT_BEFORE_TOOL && hook->event != EVENT_AFTER_TOOL)
 		return error_fail(err, "only a before-tool or after-tool hook has a tool");
 	if (hook->seconds < 1 || hook->seconds > MAX_SECONDS)
-		return error_fail(err, "its timeout must be from 1 to %d seconds", MAX_SECONDS);
+		return error_fail(err, "its timeout must be a whole number of seconds, from 1 to %d",
+				  MAX_SECONDS);
 	return true;
 }
 
@@ -156,7 +157,7 @@ bool harness_hook_answer(struct arena *arena, const struct agent *agent, struct 
 		return error_fail(err, "--hook works only inside a trial");
 	if (!event_read(arena, agent, input, "/", &event, err))
 		return false;
-	struct hooks_run run = harness_hooks_run(arena, folder, getenv("REIN_WORKSPACE"), &event);
+	struct hooks_run run = harness_hooks_run(arena, folder, getenv(HARNESS_WORKSPACE), &event);
 	vec_each(file, &run.fired)
 		note(arena, log, *file);
 	if (run.reply.refusal && event.kind == EVENT_STOP && !may_refuse_stop(arena, log))

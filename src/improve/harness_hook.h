@@ -4,14 +4,14 @@
 
 #include "agents/event.h"
 
-/* Variables in a trial: the harness's folder, the file of the hooks that have fired, and rein itself. */
+/* Variables in a trial: its workspace, the harness's folder, the file of the hooks that have fired, and rein.
+ */
+#define HARNESS_WORKSPACE "REIN_WORKSPACE"
 #define HARNESS_FOLDER "REIN_HARNESS"
 #define HARNESS_HOOK_LOG "REIN_HOOK_LOG"
 #define HARNESS_HOOK_RUNNER "REIN_PROGRAM"
 
-/* {"event": "stop", "command": "scripts/verify", "tool": "shell", "timeout": 60}; the last two may be left
- * out.
- */
+/* A file such as {"event": "stop", "command": "scripts/verify"}, which may add "tool" and "timeout". */
 struct harness_hook {
 	enum event_kind event; /* session-start, prompt, before-tool, after-tool or stop */
 	const char *command; /* a shell line */

@@ -7,13 +7,15 @@
 #include "base/node.h"
 #include "base/path.h"
 #include "base/regex.h"
-#include "improve/task.h"
+#include "improve/saved_text.h"
 
 struct gathering {
 	struct arena *arena;
 	const char *root;
 	struct harness *harness;
 	struct error *err;
+	struct strings rule_names;
+	struct buf rules; /* for memory.md */
 };
 
 /* Adds to a file of prose, unless it says that already: agents' files are often copies of each other. */
@@ -52,7 +54,7 @@ static bool gather_maps(struct gathering *g)
 		struct str text;
 		if (!file_is_regular(path))
 			continue;
-		if (!task_read_text(g->arena, path, &text, g->err))
+		if (!saved_text_read(g->arena, path, &text, g->err))
 			return false;
 		add_map(g, text);
 	}
@@ -65,19 +67,14 @@ static void add_rule(struct gathering *g, const char *name, struct str text)
 	struct arena *arena = g->arena;
 	const struct guide_kind kind = { .role = GUIDE_RULE, .needs = "", .forgiving = true };
 	struct guide_text rule = guide_read(arena, &kind, text);
-	struct str front = { 0 };
-	struct node_error ignored;
-	if (rule.lines_before)
-		str_cut(str_drop(text, 3), "\n---", &front, NULL);
-	struct strings paths = node_strings(arena, node_get(node_parse(arena, front, &ignored), "paths"));
-	const char *scope =
-		paths.len ? str_format(arena, "For %s:\n\n", strings_join(arena, &paths, ", ")) : "";
-	const struct harness_file *memory = harness_find(g->harness, "memory.md");
-	const char *heading = str_format(arena, "# " HARNESS_RULE_TITLE "%s\n\n", name);
-	if (!memory || !str_contains(memory->text, heading))
-		add_prose(
-			g, "memory.md",
-			str_of(str_format(arena, "%s%s%.*s", heading, scope, STR_ARG(str_trim(rule.body)))));
+	struct strings paths = node_strings(arena, node_get(rule.keys, "paths"));
+	if (strings_have(&g->rule_names, name))
+		return;
+	strings_add(arena, &g->rule_names, name);
+	buf_printf(&g->rules, "# " HARNESS_RULE_TITLE "%s\n\n", name);
+	if (paths.len)
+		buf_printf(&g->rules, "For %s:\n\n", strings_join(arena, &paths, ", "));
+	buf_printf(&g->rules, "%.*s\n\n", STR_ARG(str_trim(rule.body)));
 }
 
 static bool gather_rules(struct gathering *g, const char *dir, const char *prefix)
@@ -91,7 +88,7 @@ static bool gather_rules(struct gathering *g, const char *dir, const char *prefi
 			return false;
 		if (!same(path_extension(path), ".md") || same(*name, "README.md") || !file_is_regular(path))
 			continue;
-		if (!task_read_text(g->arena, path, &text, g->err))
+		if (!saved_text_read(g->arena, path, &text, g->err))
 			return false;
 		add_rule(g, known_as, text);
 	}
@@ -125,7 +122,7 @@ static bool gather_subagents(struct gathering *g, const struct outfit *outfit)
 		struct str text;
 		if (harness_find(g->harness, path))
 			continue;
-		if (!task_read_text(g->arena, path_join(g->arena, dir, *file), &text, g->err))
+		if (!saved_text_read(g->arena, path_join(g->arena, dir, *file), &text, g->err))
 			return false;
 		text = outfit_subagent_markdown(g->arena, outfit, str_dup(g->arena, name), text);
 		*g->harness = harness_with(g->arena, g->harness, path, &text);
@@ -152,7 +149,7 @@ static bool gather_adopted(struct gathering *g)
 bool harness_of_project(struct arena *arena, const struct repo *repo, struct harness *harness,
 			struct error *err)
 {
-	struct gathering g = { arena, repo->root, harness, err };
+	struct gathering g = { arena, repo->root, harness, err, .rules.arena = arena };
 	*harness = (struct harness){ 0 };
 	if (!gather_maps(&g))
 		return false;
@@ -168,5 +165,6 @@ bool harness_of_project(struct arena *arena, const struct repo *repo, struct har
 	for (size_t i = 0; i < AGENT_COUNT; i++)
 		if (!gather_rules(&g, repo_path(arena, repo, outfit_of(&agents[i])->rules), "."))
 			return false;
+	add_prose(&g, "memory.md", buf_str(&g.rules));
 	return true;
 }

@@ -8,7 +8,6 @@
 #include "improve/attempt.h"
 #include "improve/gates.h"
 
-#define GATES_BEFORE 3
 #define MAX_PINNED 2000
 
 static bool has_harness(struct arena *arena, const struct pass *pass, const char *hash)

@@ -17,7 +17,6 @@ static enum verdict judge_selected(struct arena *arena, const struct improvement
 {
 	const struct pass *pass = done->arms[ARM_IMPROVED];
 	const struct reward *reward = &done->rewards[ARM_IMPROVED];
-	const char *read = "Read its patch before you use it.";
 	vec_each(edit, &done->edits)
 		if (edit_ruling(*edit)->verdict == STALL && pass->attainment != ATTAINED_GREEN) {
 			*finding = (struct finding){
@@ -47,7 +46,7 @@ static enum verdict judge_selected(struct arena *arena, const struct improvement
 		*finding = (struct finding){ "improve-unverified",
 					     .message = str_format(arena, "the choice is unverified: %s",
 								   pass_summary(arena, pass)),
-					     .fix = read };
+					     .fix = "Read its patch before you use it." };
 	return finding->rule ? ABSTAIN : APPROVE;
 }
 

@@ -15,6 +15,7 @@ struct lab_setup {
 	const struct agent *agent; /* NULL for a command under `agents:` */
 	struct seclusion seclusion;
 	const char *identity; /* a hash of all that a trial's key takes from the agent */
+	bool told_uncounted; /* that the agent reports no tokens */
 };
 
 /* One job, on its way to a result. */

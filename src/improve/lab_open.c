@@ -280,7 +280,7 @@ bool lab_open(struct lab *lab, struct finding *obstacle)
 			"Run this where rein can write its state, with the version of rein that made it.");
 	if (lab->on_slurm && !slurm_check(lab, &err))
 		return refuse(lab, obstacle, "slurm", &err,
-			      "Run this where 'sinfo' works, or with --on local.");
+			      "Run this where 'squeue' works, or with --on local.");
 	mounts_hide(arena, &lab->setup->plan, lab->store);
 	mounts_hide(arena, &lab->setup->plan, lab->repo ? lab->repo->root : lab->store);
 	mounts_hide(arena, &lab->setup->plan, lab->repo ? lab->repo->common_dir : lab->store);

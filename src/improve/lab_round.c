@@ -104,6 +104,17 @@ static void judge_attempt(struct round *round, struct errand *errand, const stru
 	}
 }
 
+static void tell_if_uncounted(const struct lab *lab, const struct lab_record *record)
+{
+	if (!lab->max_tokens || !record->paid || record->counted || !same(record->end, END_DONE) ||
+	    lab->setup->told_uncounted)
+		return;
+	lab->setup->told_uncounted = true;
+	progress_say(&lab->progress,
+		     "note: %s reported no tokens, so a limit on them may never stop it; use --max-runs",
+		     lab->agent);
+}
+
 static void hear(struct round *round, struct arena *arena, const struct lab_record *record)
 {
 	struct lab *lab = round->lab;
@@ -113,6 +124,7 @@ static void hear(struct round *round, struct arena *arena, const struct lab_reco
 	struct errand *errand = round->errands[record->index];
 	lab->runs += record->paid;
 	lab->tokens += record->input + record->output;
+	tell_if_uncounted(lab, record);
 	errand->paid |= record->paid;
 	round->heard[record->index] = true;
 	if (!errand->settled)

@@ -17,6 +17,12 @@
 #define STOP_MS 30000
 #define SLACK_MINUTES 10
 #define LIFE_MS ((int64_t)365 * 24 * 3600 * 1000)
+#define USE_VARIABLES \
+	"Choose a partition, an account or a time limit with Slurm's SBATCH_ variables, or use --on local."
+
+/* Reasons for which a job stays pending however long one waits. */
+static const char hopeless[] = "PartitionTimeLimit PartitionNodeLimit PartitionConfig BadConstraints "
+			       "QOSMaxWallDurationPerJobLimit AssocMaxWallDurationPerJobLimit";
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
 
@@ -60,10 +66,15 @@ static bool call(struct arena *arena, const char *const *argv, struct str input,
 bool slurm_check(struct lab *lab, struct error *err)
 {
 	struct str out;
+	/* Only sbatch reads it, so the jobs would be lost to squeue and scancel. */
+	if (str_of(getenv("SBATCH_CLUSTERS")).len)
+		return error_fail(
+			err,
+			"SBATCH_CLUSTERS is set, and rein follows jobs only on the cluster that it runs on");
 	for (const char *const *tool = WORDS("sbatch", "squeue", "scancel", "flock"); *tool; tool++)
 		if (!path_find_program(lab->arena, *tool))
 			return error_fail(err, "%s is not on your PATH", *tool);
-	return call(lab->arena, WORDS("squeue", "--noheader", "--name=rein-"), str_of(""), &out, err);
+	return call(lab->arena, WORDS("squeue", "--me", "--noheader", "--name=rein-"), str_of(""), &out, err);
 }
 
 static bool write_environment(const struct round *round, const char *file, struct error *err)
@@ -131,14 +142,32 @@ struct inquiry {
 	int64_t next, pause, answered;
 };
 
-/* True once Slurm has no job left. A job on a node that is down stays COMPLETING, and is not waited for. */
+/* `reasons` has a line for each job. Among several partitions, a job shows the reason of just one. */
+static void fail_if_hopeless(struct round *round, struct str reasons)
+{
+	struct str reason = { 0 };
+	while (str_next_line(&reasons, &reason))
+		if (!str_among(str_trim(reason), hopeless))
+			return;
+	if (reason.len && !str_contains(str_of(getenv("SBATCH_PARTITION")), ","))
+		round_fail(
+			round, "slurm",
+			str_format(round->arena, "Slurm will never start the trials: %.*s", STR_ARG(reason)),
+			USE_VARIABLES);
+}
+
+/*
+ * True once Slurm has no job left. A job on a node that is down stays COMPLETING, and is not waited for.
+ * Without --all, those in a hidden partition would seem to be gone.
+ */
 static bool queue_is_empty(struct round *round, struct inquiry *inquiry, const char *name)
 {
 	if (!inquiry->proc && clock_ms() >= inquiry->next) {
 		struct arena *arena = &inquiry->arena;
-		const char *const *argv = WORDS(
-			"squeue", "--me", "--noheader", "--format=%i", str_format(arena, "--name=%s", name),
-			"--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,STOPPED,REQUEUED,RESIZING");
+		const char *const *argv =
+			WORDS("squeue", "--all", "--me", "--noheader", "--format=%r",
+			      str_format(arena, "--name=%s", name),
+			      "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED,STOPPED,REQUEUED,RESIZING");
 		struct proc_spec spec = slurm_spec(arena, argv);
 		inquiry->proc = proc_start(arena, &spec);
 	}
@@ -149,11 +178,13 @@ static bool queue_is_empty(struct round *round, struct inquiry *inquiry, const c
 	struct error err;
 	bool answered = succeeded(&inquiry->arena, "squeue", result, &err);
 	bool is_empty = answered && !str_trim(result->out).len;
-	if (answered)
+	if (answered) {
 		inquiry->answered = clock_ms();
-	else if (clock_ms() - inquiry->answered > SILENCE_MS)
+		fail_if_hopeless(round, str_trim(result->out));
+	} else if (clock_ms() - inquiry->answered > SILENCE_MS) {
 		round_fail(round, "slurm", err.message,
 			   "Run it again when Slurm answers; what is finished is kept.");
+	}
 	inquiry->pause += inquiry->pause < LAST_ASK_MS ? inquiry->pause / 8 : 0;
 	inquiry->next = clock_ms() + (round->draining ? FIRST_ASK_MS : inquiry->pause);
 	inquiry->proc = NULL;
@@ -211,9 +242,7 @@ void slurm_run(struct round *round)
 	if (write_environment(round, environment, &err) && submit(round, name, &err))
 		await(round, name);
 	else
-		round_fail(
-			round, "slurm", err.message,
-			"Choose a partition, an account or a limit with Slurm's SBATCH_ variables, or use --on local.");
+		round_fail(round, "slurm", err.message, USE_VARIABLES);
 	end(heir);
 	for (size_t i = 0; i < round->count; i++) {
 		struct str log = { 0 };

@@ -11,6 +11,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "core/secret.h"
+#include "improve/saved_text.h"
 
 #define MAX_ENTRIES 40
 #define MAX_RECALLED 4
@@ -90,7 +91,7 @@ static void read_entries(struct arena *arena, const char *dir, struct entries *e
 		struct str text, yaml;
 		struct node_error ignored;
 		long version;
-		if (!task_read_text(arena, path_join(arena, entry.dir, LIBRARY_FILE), &text, NULL) ||
+		if (!saved_text_read(arena, path_join(arena, entry.dir, LIBRARY_FILE), &text, NULL) ||
 		    !str_skip(&text, "---\n") || !str_cut(text, "\n---\n", &yaml, &entry.body))
 			continue;
 		entry.head = node_parse(arena, yaml, &ignored);
@@ -238,15 +239,17 @@ bool library_find_edit(const struct library *library, const char *id, struct edi
 	return !strcasecmp(edit->id, id) || error_fail(err, "%s holds another edit", path);
 }
 
-struct edit *library_keep_edit(const struct library *library, const struct edit *edit, struct error *err)
+static bool merge_into_record(const struct library *library, const struct edit *edit, struct edit *record,
+			      struct error *err)
 {
 	struct arena *arena = library->arena;
-	struct edit *record = arena_new(arena, struct edit);
-	int lock = dir_make(library->home, err) ? file_lock(library->home, err) : -1;
-	if (lock < 0)
-		return NULL;
-	if (!library_find_edit(library, edit->id, record, NULL))
+	struct error why;
+	if (!library_find_edit(library, edit->id, record, &why)) {
+		/* A record that this rein cannot read may still hold evidence. */
+		if (why.code != ENOENT)
+			return error_fail(err, "%s", why.message);
 		*record = *edit;
+	}
 	vec_each(sighting, &edit->sightings)
 		edit_add_sighting(arena, record, sighting);
 	vec_each(origin, &edit->origins)
@@ -256,8 +259,17 @@ struct edit *library_keep_edit(const struct library *library, const struct edit 
 		record->test = edit->test;
 		record->test_summary = edit->test_summary;
 	}
-	bool stored = file_store(edit_path(library, library->home, edit->id),
-				 str_of(json_pretty(arena, edit_to_json(arena, record))), err);
+	return file_store(edit_path(library, library->home, edit->id),
+			  str_of(json_pretty(arena, edit_to_json(arena, record))), err);
+}
+
+struct edit *library_keep_edit(const struct library *library, const struct edit *edit, struct error *err)
+{
+	struct edit *record = arena_new(library->arena, struct edit);
+	int lock = dir_make(library->home, err) ? file_lock(library->home, err) : -1;
+	if (lock < 0)
+		return NULL;
+	bool stored = merge_into_record(library, edit, record, err);
 	close(lock);
 	return stored ? record : NULL;
 }

@@ -18,7 +18,7 @@
 struct endpoint {
 	const char *host;
 	long port;
-	bool is_local;
+	bool is_local, is_secure;
 };
 
 static bool read_endpoint(struct arena *arena, const char *url, struct endpoint *endpoint, struct error *err)
@@ -32,8 +32,9 @@ static bool read_endpoint(struct arena *arena, const char *url, struct endpoint 
 	if (!regex_next(shape, str_trim(str_of(url)), &match))
 		return error_fail(err, "the endpoint '%s' is not a URL such as https://api.example.com",
 				  shown);
-	*endpoint = (struct endpoint){ str_dup(arena, match.groups[2]), match.groups[1].len ? 443 : 80,
-				       regex_test(local, match.groups[2]) };
+	bool is_secure = match.groups[1].len > 0;
+	*endpoint = (struct endpoint){ str_dup(arena, match.groups[2]), is_secure ? 443 : 80,
+				       regex_test(local, match.groups[2]), is_secure };
 	if (match.groups[3].len)
 		str_to_long(match.groups[3], &endpoint->port);
 	if (endpoint->port < (endpoint->is_local ? FIRST_OPEN_PORT : 1) || endpoint->port > 65535)
@@ -115,6 +116,7 @@ static bool start_proxy(struct arena *arena, struct relay *relay, struct str all
 			    str_format(arena, "%s=http://" INNER_PROXY ":%d", *name, INNER_PROXY_PORT));
 	strings_add(arena, &relay->env, "NO_PROXY=localhost,127.0.0.1,::1");
 	strings_add(arena, &relay->env, "no_proxy=localhost,127.0.0.1,::1");
+	/* It writes its PID once it listens. */
 	return file_store(path_join(arena, relay->dir, "allowed"), allowed, err) &&
 	       file_store(path_join(arena, relay->dir, "proxy.conf"), str_of(config), err) &&
 	       start(arena, relay, WORDS("tinyproxy", "-d", "-c", "proxy.conf"), "proxy.pid", err) &&
@@ -128,7 +130,10 @@ static void allow(struct buf *allowed, const struct endpoint *endpoint)
 	const char *host = regex_replace(allowed->arena, regex_builtin(allowed->arena, "\\."),
 					 str_of(endpoint->host), "\\.")
 				   .ptr;
-	buf_printf(allowed, "^%s:%ld$\n^http://%s:%ld/\n", host, endpoint->port, host, endpoint->port);
+	buf_printf(allowed, "^%s:%ld$\n", host, endpoint->port);
+	if (endpoint->is_secure)
+		return;
+	buf_printf(allowed, "^http://%s:%ld/\n", host, endpoint->port);
 	if (endpoint->port == 80)
 		buf_printf(allowed, "^http://%s/\n", host);
 }

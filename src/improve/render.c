@@ -2,12 +2,12 @@
 
 #include <sys/stat.h>
 
+#include "agents/guide.h"
 #include "agents/outfit.h"
 #include "agents/seclusion.h"
 #include "agents/wiring.h"
 #include "base/buf.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/kit.h"
 #include "base/node.h"
 #include "base/path.h"
@@ -60,15 +60,14 @@ static void add_prose(struct renderer *renderer, const struct harness *harness)
 
 static struct subagent read_subagent(struct arena *arena, const char *name, struct str text)
 {
-	struct regex_match match = { 0 };
-	struct node_error syntax;
-	bool has_keys = regex_next(regex_builtin(arena, "(?s)\\A---\\s*\\n(.*?)^---\\s*?$"), text, &match);
-	const struct node *keys = has_keys ? node_parse(arena, match.groups[1], &syntax) : NULL;
+	const struct guide_kind kind = { .role = GUIDE_AGENT, .needs = "", .forgiving = true };
+	struct guide_text guide = guide_read(arena, &kind, text);
+	const struct node *keys = guide.keys;
 	const char *description = node_text(node_get(keys, "description"));
 	const char *weakness = node_text(node_get(keys, "weakness"));
 	struct subagent subagent = { name, description ? description : name,
 				     weakness && !strchr(weakness, '\n') ? weakness : "not stated", true,
-				     str_trim(str_drop(text, has_keys ? match.groups[0].len : 0)) };
+				     str_trim(guide.body) };
 	node_bool(node_get(keys, "writes"), &subagent.writes);
 	return subagent;
 }
@@ -165,14 +164,7 @@ struct rendering render(struct arena *arena, const struct harness *harness, cons
 	if (has_hooks && agent)
 		add_wiring(&renderer);
 	add_opencode_ignore(&renderer);
-
-	struct hasher hasher;
-	hasher_start(&hasher);
-	vec_each(file, &renderer.files) {
-		hasher_add(&hasher, str_of(file->path));
-		hasher_add(&hasher, file->text);
-	}
-	return (struct rendering){ renderer.files, hasher_finish(arena, &hasher) };
+	return (struct rendering){ renderer.files, harness_hash(arena, &renderer.files) };
 }
 
 bool render_write(struct arena *arena, const struct rendering *rendering, const char *dir, struct error *err)
@@ -182,7 +174,8 @@ bool render_write(struct arena *arena, const struct rendering *rendering, const 
 		bool runs = strstr(file->path, "/scripts/") || str_starts(file->text, "#!");
 		if (!file_store(path, file->text, err))
 			return false;
-		chmod(path, runs ? 0755 : 0644);
+		if (chmod(path, runs ? 0755 : 0644) != 0)
+			return error_errno(err, "cannot set the mode of %s", path);
 	}
 	return dir_make(path_join(arena, dir, RENDER_NEUTRAL), err);
 }

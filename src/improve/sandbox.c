@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "improve/harness_hook.h"
 
 #define SCRATCH "rein-trial"
 #define SCRATCH_LOCK "lock"
@@ -128,8 +129,8 @@ static bool add_environment(struct sandbox *box, struct error *err)
 	sandbox_set(box, "LANG", "C.UTF-8");
 	sandbox_set(box, "SHELL", file_exists("/bin/bash") ? "/bin/bash" : "/bin/sh");
 	sandbox_set(box, "PWD", sandbox_workspace(box));
-	sandbox_set(box, "REIN_WORKSPACE", sandbox_workspace(box));
-	sandbox_set(box, "REIN_PROGRAM", sandbox_show(box, plan->rein, PROGRAMS "/rein", false));
+	sandbox_set(box, HARNESS_WORKSPACE, sandbox_workspace(box));
+	sandbox_set(box, HARNESS_HOOK_RUNNER, sandbox_show(box, plan->rein, PROGRAMS "/rein", false));
 	sandbox_pass(box, &plan->variables);
 	return plan->isolated || (dir_make(temp, err) && dir_make(programs, err) &&
 				  (symlink(plan->rein, path_join(arena, programs, "rein")) == 0 ||

@@ -9,28 +9,18 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "improve/saved_text.h"
 #include "improve/task_settings.h"
 
-#define MAX_TEXT MB
 #define MAX_DEPTH 4 /* of folders between the one named and its tasks */
 #define CHUNK (64 * KB)
-
-bool task_read_text(struct arena *arena, const char *path, struct str *text, struct error *err)
-{
-	if (!file_read(arena, path, MAX_TEXT, text, err))
-		return false;
-	if (memchr(text->ptr, 0, text->len) || !str_equal(text_valid(arena, *text), *text))
-		return error_fail(err, "%s is not UTF-8 text; save it as UTF-8", path);
-	*text = text_with_lf(arena, str_without_bom(*text));
-	return true;
-}
 
 static bool hash_content(struct hasher *hasher, const char *path, struct error *err)
 {
 	FILE *file = fopen(path, "rbe");
 	if (!file)
 		return error_errno(err, "cannot read %s", path);
-	char chunk[CHUNK];
+	static char chunk[CHUNK]; /* not in the frames of a recursion */
 	size_t count;
 	do {
 		count = fread(chunk, 1, sizeof chunk, file);
@@ -108,7 +98,7 @@ static bool read_instruction(struct arena *arena, const char *dir, struct task *
 	if (!file_exists(path))
 		return error_fail(err, "%s has no instruction.md, which says what the agent is to do", dir);
 	struct str text;
-	if (!task_read_text(arena, path, &text, err))
+	if (!saved_text_read(arena, path, &text, err))
 		return false;
 	task->instruction = str_dup(arena, str_trim(text));
 	return *task->instruction || error_fail(err, "%s is empty; say there what the agent is to do", path);
@@ -141,17 +131,16 @@ static bool find_tests(struct arena *arena, const char *dir, struct task *task, 
 		return true;
 	if (!file_is_regular(script))
 		return error_fail(err, "%s has no test.sh, which runs the hidden tests", tests);
-	struct str text, first = { 0 };
-	if (!file_read(arena, script, 16 * MB, &text, err))
+	struct str text;
+	if (!file_read(arena, script, TASK_MAX_SCRIPT, &text, err))
 		return false;
 	if (!str_trim(text).len)
 		return error_fail(err, "%s is empty, so it would pass any run", script);
 	/* The shell would stumble over either, and its exit status be taken for the agent's failure. */
-	str_cut(text, "\n", &first, NULL);
-	if (str_ends(first, "\r") || str_without_bom(text).len < text.len)
+	if (str_contains(text, "\r") || str_without_bom(text).len < text.len)
 		return error_fail(
 			err,
-			"%s has CRLF line ends or a byte order mark, which a shell cannot run; save it with LF and without the mark",
+			"%s has CRLF line ends, a CR or a byte order mark, which a shell cannot run; save it with LF and without the mark",
 			script);
 	task->tests = tests;
 	return true;

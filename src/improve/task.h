@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
-#include "base/list.h"
+#include "base/file.h"
 
 #define TASK_DEFAULT_DOMAIN "general"
+#define TASK_MAX_SCRIPT (4 * MB)
 
 /* Paths are absolute. */
 struct task {
@@ -36,8 +36,5 @@ struct strings tasks_caveats(struct arena *arena, const struct tasks *tasks);
 
 /* Fills in the two hashes of a task that was made by hand. */
 bool task_identify(struct arena *arena, struct task *task, struct error *err);
-
-/* Reads one of a task's small text files, without its BOM and carriage returns. It must be UTF-8. */
-bool task_read_text(struct arena *arena, const char *path, struct str *text, struct error *err);
 
 #endif

@@ -1,11 +1,14 @@
 #include "improve/task_settings.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
+#include "base/buf.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "improve/saved_text.h"
 
 #define MAX_SECONDS (7 * 24 * 3600)
 
@@ -22,11 +25,21 @@ struct settings {
 	struct error *err;
 };
 
+/* Without the quotes and spaces that TOML allows around the parts of a key. */
+static const char *bare(struct arena *arena, struct str key)
+{
+	struct buf out = { .arena = arena };
+	for (size_t i = 0; i < key.len; i++)
+		if (!strchr(" \t\"'", key.ptr[i]))
+			buf_putc(&out, key.ptr[i]);
+	return buf_cstr(&out);
+}
+
 static void find_settings(struct settings *settings, struct str text)
 {
 	struct arena *arena = settings->arena;
-	struct regex *header = regex_builtin(arena, "^\\s*\\[\\[?\\s*([\\w.-]+)\\s*\\]\\]?\\s*(#|$)");
-	struct regex *entry = regex_builtin(arena, "^\\s*\"?([\\w.-]+)\"?\\s*=\\s*(.*)");
+	struct regex *header = regex_builtin(arena, "^\\s*\\[\\[?([^][,=]+)\\]\\]?\\s*(#|$)");
+	struct regex *entry = regex_builtin(arena, "^([\\w\\s\"'.-]+)=(.*)");
 	const char *table = "", *closer = NULL;
 	int number = 0;
 	for (struct str line; str_next_line(&text, &line);) {
@@ -35,11 +48,11 @@ static void find_settings(struct settings *settings, struct str text)
 		if (closer) {
 			closer = str_contains(line, closer) ? NULL : closer;
 		} else if (regex_next(header, line, &as_header)) {
-			table = str_format(arena, "%.*s.", STR_ARG(as_header.groups[1]));
+			table = str_format(arena, "%s.", bare(arena, as_header.groups[1]));
 		} else if (regex_next(entry, line, &as_entry)) {
 			struct str value = str_trim(as_entry.groups[2]);
 			vec_push(arena, &settings->list,
-				 { str_format(arena, "%s%.*s", table, STR_ARG(as_entry.groups[1])), value,
+				 { str_format(arena, "%s%s", table, bare(arena, as_entry.groups[1])), value,
 				   number });
 			/* What a text of several lines holds must not be taken for keys. */
 			closer = str_starts(value, "\"\"\"") ? "\"\"\""
@@ -54,7 +67,7 @@ static void find_settings(struct settings *settings, struct str text)
 static const struct setting *setting_of(const struct settings *settings, const char *key)
 {
 	vec_each(setting, &settings->list)
-		if (same(setting->key, key))
+		if (strcasecmp(setting->key, key) == 0)
 			return setting;
 	return NULL;
 }
@@ -103,7 +116,8 @@ static bool read_seconds(const struct settings *settings, const char *key, int64
 	char *end;
 	double value = strtod(digits, &end);
 	if (*end || !(value > 0 && value <= MAX_SECONDS))
-		return wrong(settings, setting, "a number of seconds, above 0 and up to a week");
+		return wrong(settings, setting,
+			     "a number of seconds without quotes, above 0 and up to a week");
 	*seconds = (int64_t)(value + 0.999);
 	return true;
 }
@@ -115,6 +129,21 @@ static bool refuse_inline_tables(const struct settings *settings)
 			return error_fail(settings->err,
 					  "%s:%d: rein reads no inline table; write it under [%s]",
 					  settings->file, setting->line, setting->key);
+	return true;
+}
+
+/* Other keys may repeat, as in an array of tables. */
+static bool refuse_repeats(const struct settings *settings)
+{
+	for (const char *const *key = WORDS("metadata.category", "metadata.domain", "metadata.check",
+					    "agent.timeout_sec", "verifier.timeout_sec");
+	     *key; key++) {
+		const struct setting *first = setting_of(settings, *key);
+		vec_each(setting, &settings->list)
+			if (setting != first && strcasecmp(setting->key, *key) == 0)
+				return error_fail(settings->err, "%s:%d: %s is there twice; keep one",
+						  settings->file, setting->line, *key);
+	}
 	return true;
 }
 
@@ -153,12 +182,13 @@ bool task_read_settings(struct arena *arena, const char *dir, struct task *task,
 {
 	struct settings settings = { arena, path_join(arena, dir, "task.toml"), .err = err };
 	struct str text = { 0 };
-	if (file_exists(settings.file) && !task_read_text(arena, settings.file, &text, err))
+	if (file_exists(settings.file) && !saved_text_read(arena, settings.file, &text, err))
 		return false;
 	find_settings(&settings, text);
 	note_caveats(&settings, task);
 	task->domain = TASK_DEFAULT_DOMAIN;
-	return refuse_inline_tables(&settings) && read_text(&settings, "metadata.category", &task->domain) &&
+	return refuse_inline_tables(&settings) && refuse_repeats(&settings) &&
+	       read_text(&settings, "metadata.category", &task->domain) &&
 	       read_text(&settings, "metadata.domain", &task->domain) &&
 	       read_text(&settings, "metadata.check", &task->check) &&
 	       read_seconds(&settings, "agent.timeout_sec", &task->agent_seconds) &&

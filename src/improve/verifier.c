@@ -9,10 +9,11 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "improve/task.h"
 #include "improve/worker_inside.h"
 
 #define SCRIPT "test.sh"
-#define MAX_SOURCE (4 * MB)
+#define MAX_SOURCE TASK_MAX_SCRIPT
 #define MAX_REWARD (64 * KB)
 #define MAX_OUTPUT (256 * MB)
 #define KILLED 137
@@ -39,7 +40,7 @@ static bool prepare(struct arena *arena, const char *tests, const char *to, bool
 	if (!dir_make(to, err) || !tree_copy(path_resolve(arena, tests), to, NULL, err) ||
 	    !file_read(arena, path_join(arena, tests, SCRIPT), MAX_SOURCE, &text, err))
 		return false;
-	text = text_with_lf(arena, str_without_bom(text));
+	/* It may be a symlink to a script that several tasks share. */
 	if (!file_store(path_join(arena, to, SCRIPT), text, err))
 		return false;
 	struct regex *promise =

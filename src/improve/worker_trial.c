@@ -203,8 +203,8 @@ static void judge_end(struct run *run)
 		end_as(run, END_RATE_LIMIT, result.why, result.fix);
 	} else if (result.end == HEADLESS_OUTAGE) {
 		end_as(run, END_OUTAGE, result.why,
-		       "Run it again when the service is back. A trial has only the keys and endpoints that "
-		       "docs/reference/trials.md lists, and those under 'agents'.");
+		       "Run it again when the service is back. A trial has only the usual key and endpoint of "
+		       "its agent; name others as its 'env' and 'endpoints' under 'agents'.");
 	} else if (result.end != HEADLESS_FINISHED && !record->timed_out) {
 		end_as(run, END_FAILED, result.why, result.fix);
 	}

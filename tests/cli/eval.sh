@@ -103,7 +103,8 @@ test_case 'the harness of a project has its map, rules, skills, subagents and ad
 test_case 'a budget or a halt is a STALL with no score, and the same command goes on' '
 	project
 	task a "$SOLVES"
-	json 5 eval "$TASKS" --runs 5 --max-runs 2
+	json 5 eval "$TASKS" --runs 5 --max-runs 2 --max-tokens 9
+	equal "$(grep -c "script reported no tokens" "$SCRATCH/errors")" 1
 	json_is "[.verdict, .spent.runs, has(\"arms\")]" "[\"STALL\",2,false]"
 	rein halt
 	json 5 eval "$TASKS" --runs 5
@@ -119,12 +120,14 @@ test_case 'task.toml gives the domain, and what cannot be honoured is said' '
 	put "$TASKS/a/environment/Dockerfile" "FROM scratch"
 	put "$TASKS/a/task.toml" "[metadata] # about it" "category = \"other\"" "notes = \"\"\"" "domain = 3" "\"\"\"" \
 		"domain = '\''web apps'\'' # here" "[agent]" "timeout_sec = 1_200.5" "[environment]" "allow_internet = true"
-	put "$TASKS/b/task.toml" "metadata.category = \"games\""
+	put "$TASKS/b/task.toml" "[ \"Metadata\" ]" "'\''category'\'' = \"games\""
+	task c "$SOLVES"
+	put "$TASKS/c/task.toml" "metadata . category = \"maps\""
 	exits 0 rein eval "$TASKS"
 	says "a: its Dockerfile is not built"
 	says "a: it asks for the network"
 	json 0 eval "$TASKS"
-	json_is "[.tasks[].domain, (.caveats | length)]" "[\"web apps\",\"games\",2]"
+	json_is "[.tasks[].domain, (.caveats | length)]" "[\"web apps\",\"games\",\"maps\",2]"
 '
 
 test_case 'a BOM and CRLF change nothing, but in test.sh they are named' '
@@ -161,10 +164,16 @@ test_case 'what is wrong with a task or a call is named before anything is spent
 	refused "put task.toml [agent] \"timeout_sec = soon\"" "task.toml:2: agent.timeout_sec must be a number"
 	refused "put task.toml [metadata] \"check = make\"" "metadata.check must be a text in quotes"
 	refused "put task.toml \"agent = { timeout_sec = 5 }\"" "write it under [agent]"
+	refused "printf \"[agent]\\rtimeout_sec = 5\\r\" >task.toml" "task.toml has lines that end in a CR alone"
+	refused "put task.toml [agent] timeout_sec=5 timeout_sec=6" "task.toml:3: agent.timeout_sec is there twice"
+	refused "printf \"true\\r\\n\" >>tests/test.sh" "a shell cannot run"
+	refused "head -c 1100000 /dev/zero | tr \"\\0\" a >instruction.md" "instruction.md"
 	refused "rm -r ./*" "holds no task"
 	refused true "--runs takes a whole number" --runs 0
 	refused true "goes only with --from-commits" --output x
 	refused "put ../.h/notes.txt x" "notes.txt is no part of a harness" --harness "$TASKS/.h"
+	refused "put ../.h/hooks/x.json {}" "x.json is no hook: its event must be" --harness "$TASKS/.h"
+	refused "put ../.h/system.md \"$(printf "caf\\xe9")\"" "system.md is not UTF-8" --harness "$TASKS/.h"
 	refused "mkdir ../.h; ln -s ../a/instruction.md ../.h/system.md" "is a symlink" --harness "$TASKS/.h"
 	exits 2 rein eval nowhere
 	says "cannot read the tasks in nowhere"

@@ -262,6 +262,8 @@ test_case 'an edit whose record was changed is not adopted' '
 	sed -i "s/Use the magic/Use another/" ".git/rein/improve/edits/$ID.json"
 	echo y | exits 2 as_person rein approve "$ID"
 	says "not those that were tested"
+	json 5 improve "$TASKS" --no-control
+	says "Use another" ".git/rein/improve/edits/$ID.json"
 	not test -e AGENTS.md
 '
 

@@ -230,6 +230,8 @@ test_case 'a machine without Slurm is told so' '
 	task a "$SOLVES"
 	hiding squeue json 3 eval "$TASKS" --on slurm
 	json_is "[.findings[0].rule, .spent.runs]" "[\"slurm\",0]"
+	SBATCH_CLUSTERS=other json 3 eval "$TASKS" --on slurm
+	says "SBATCH_CLUSTERS is set"
 '
 
 test_done

@@ -68,6 +68,8 @@ cluster() {
 		NodeName=n1 NodeHostname=localhost NodeAddr=127.0.0.1 Port=$((port + 1)) CPUs=2
 		NodeName=n2 NodeHostname=localhost NodeAddr=127.0.0.1 Port=$((port + 2)) CPUs=2
 		PartitionName=all Nodes=n1,n2 Default=YES
+		PartitionName=brief Nodes=n1,n2 MaxTime=5
+		PartitionName=unseen Nodes=n1,n2 Hidden=YES
 	CONF
 	trap 'kill -KILL "${daemons[@]}"' EXIT
 	mungekey --create --keyfile "$CLUSTER/key"
@@ -172,12 +174,27 @@ test_case 'a halt or a killed command leaves no job and no agent' '
 	eventually are_waiting 0
 '
 
-test_case 'a job that Slurm refuses is a stall, in its words' '
+test_case 'a job that Slurm refuses, or would never start, is a stall, in its words' '
 	cluster
 	six_tasks
 	SBATCH_PARTITION=nowhere json 5 eval "$TASKS" --on slurm
 	json_is "[.findings[0].rule, .spent.runs]" "[\"slurm\",0]"
 	says "invalid partition"
+	SBATCH_PARTITION=brief json 5 eval "$TASKS" --on slurm
+	says "never start the trials: PartitionTimeLimit"
+	prints "" squeue --noheader
+'
+
+test_case 'a user who is not root follows jobs in a hidden partition' '
+	cluster
+	TASKS=$SCRATCH/tasks
+	put .harness/config.yaml "version: 1" "agents: {script: {run: \"sh {prompt} && echo Done.\"}}"
+	task a "sleep 2; $SOLVES"
+	cp "$REIN" "$SCRATCH/rein"
+	chmod a+x "$SANDBOX"
+	chown -R 65534 "$HOME" "$TASKS" .
+	SBATCH_PARTITION=unseen exits 0 setpriv --reuid 65534 --regid 65534 --clear-groups "$SCRATCH/rein" eval "$TASKS" --on slurm
+	says "Spent: 1 run"
 '
 
 test_done
