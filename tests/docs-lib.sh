@@ -28,6 +28,7 @@ shown() {
 			eval "$text"$'\n' >"$OUT" 2>&1 || status=$?
 			[[ $status == [01345] ]] || fail "$(cat "$OUT")"$'\n'"$1: exit status $status from: $text"
 			rest=$(cat "$OUT")
+			[ -z "${SEEN:-}" ] || echo "$1 $line" >>"$SEEN/shown"
 			continue
 		fi
 		while [ -n "$text" ]; do
