@@ -69,6 +69,17 @@ not() {
 	if ("$@"); then fail "should have failed: $*"; fi
 }
 
+# witness STATUS WORD...: if the words call rein, notes its exit status and its JSON in $SEEN, for tests/promises.
+witness() {
+	local call=" ${*:2} " name first=''
+	[[ -n ${SEEN:-} && $0 == */cli/* && $call =~ \ rein(\ -C\ [^\ ]+)?\ ([a-z]+)(\ (new|validate|archive|show|verify))?\  ]] || return 0
+	name=${BASH_REMATCH[2]}${BASH_REMATCH[4]:+-${BASH_REMATCH[4]}}
+	echo "$name $1" >>"$SEEN/statuses"
+	[[ ! $call =~ --format[\ =](sarif|atif|otlp)|--show\  ]] || name+=-${BASH_REMATCH[1]:-atif}
+	read -r -n 1 first <"$OUT" || :
+	[ "$first" != '{' ] || cp "$OUT" "$SEEN/$name.$BASHPID-$RANDOM.json"
+}
+
 # exits STATUS COMMAND...: runs COMMAND, with both its streams in the file $OUT.
 exits() {
 	local wanted=$1 status=0
@@ -76,6 +87,7 @@ exits() {
 	OUT=$SCRATCH/out
 	"$@" >"$OUT" 2>&1 || status=$?
 	[ "$status" = "$wanted" ] || fail "exit status $status, not $wanted, from: $*"$'\n'"$(cat "$OUT")"
+	witness "$status" "$@"
 }
 
 # says TEXT [FILE] and never_says TEXT [FILE]: FILE is $OUT unless given.
