@@ -16,8 +16,7 @@ enum span_kind {
 	KIND_CLIENT = 3,
 };
 
-struct export
-{
+struct tracer {
 	struct arena *arena;
 	const struct trajectory *trajectory;
 	json_object *spans;
@@ -66,11 +65,11 @@ static const char *nanoseconds(struct arena *arena, int64_t ms)
 }
 
 /* Returns the span, which has "attributes". */
-static json_object *put_span(const struct export *export, const struct span *span)
+static json_object *put_span(const struct tracer *tracer, const struct span *span)
 {
-	struct arena *arena = export->arena;
-	json_object *item = json_put_object(export->spans, NULL);
-	json_put_string(item, "traceId", export->trace);
+	struct arena *arena = tracer->arena;
+	json_object *item = json_put_object(tracer->spans, NULL);
+	json_put_string(item, "traceId", tracer->trace);
 	json_put_string(item, "spanId", span->id);
 	if (span->parent)
 		json_put_string(item, "parentSpanId", span->parent);
@@ -84,7 +83,7 @@ static json_object *put_span(const struct export *export, const struct span *spa
 			nanoseconds(arena, span->end > span->start ? span->end : span->start));
 	json_object *attributes = json_put_array(item, "attributes");
 	put_text(arena, attributes, "gen_ai.operation.name", span->operation);
-	put_text(arena, attributes, "gen_ai.conversation.id", export->trajectory->session);
+	put_text(arena, attributes, "gen_ai.conversation.id", tracer->trajectory->session);
 	return item;
 }
 
@@ -110,18 +109,18 @@ static void put_model(struct arena *arena, json_object *span, const char *model,
 	put_number(arena, attributes, "gen_ai.usage.output_tokens", usage->output);
 }
 
-static const char *next_id(const struct export *export)
+static const char *next_id(const struct tracer *tracer)
 {
-	return id_of(export->arena, SPAN_ID_LEN, export->session,
-		     str_format(export->arena, "%zu", json_length(export->spans)));
+	return id_of(tracer->arena, SPAN_ID_LEN, tracer->session,
+		     str_format(tracer->arena, "%zu", json_length(tracer->spans)));
 }
 
-static void put_call(const struct export *export, const struct trajectory_call *call, int64_t start)
+static void put_call(const struct tracer *tracer, const struct trajectory_call *call, int64_t start)
 {
-	struct arena *arena = export->arena;
+	struct arena *arena = tracer->arena;
 	json_object *span =
-		put_span(export, &(struct span){ "execute_tool", call->name, KIND_INTERNAL, next_id(export),
-						 export->root, start, call->ended });
+		put_span(tracer, &(struct span){ "execute_tool", call->name, KIND_INTERNAL, next_id(tracer),
+						 tracer->root, start, call->ended });
 	json_object *attributes = json_get(span, "attributes");
 	put_text(arena, attributes, "gen_ai.tool.name", call->name);
 	put_text(arena, attributes, "gen_ai.tool.call.id", call->id);
@@ -133,18 +132,18 @@ static void put_call(const struct export *export, const struct trajectory_call *
 	}
 }
 
-static void put_steps(const struct export *export)
+static void put_steps(const struct tracer *tracer)
 {
-	int64_t now = export->trajectory->started;
-	vec_each(step, &export->trajectory->steps) {
+	int64_t now = tracer->trajectory->started;
+	vec_each(step, &tracer->trajectory->steps) {
 		int64_t asked = now, answered = now = step->time > now ? step->time : now;
 		if (step->source != SOURCE_AGENT)
 			continue;
-		struct span chat = { "chat",	   step->model, KIND_CLIENT, next_id(export),
-				     export->root, asked,	answered };
-		put_model(export->arena, put_span(export, &chat), step->model, &step->usage);
+		struct span chat = { "chat",	   step->model, KIND_CLIENT, next_id(tracer),
+				     tracer->root, asked,	answered };
+		put_model(tracer->arena, put_span(tracer, &chat), step->model, &step->usage);
 		vec_each(call, &step->calls) {
-			put_call(export, call, answered);
+			put_call(tracer, call, answered);
 			now = call->ended > now ? call->ended : now;
 		}
 	}
@@ -164,7 +163,7 @@ json_object *trajectory_to_otlp(struct arena *arena, const struct trajectory *tr
 
 	const char *session = trajectory->session ? trajectory->session : trajectory->source,
 		   *parent = trajectory->parent;
-	struct export export = { arena,
+	struct tracer tracer = { arena,
 				 trajectory,
 				 json_put_array(scoped, "spans"),
 				 session,
@@ -173,13 +172,13 @@ json_object *trajectory_to_otlp(struct arena *arena, const struct trajectory *tr
 	struct span whole = { "invoke_agent",
 			      trajectory->agent,
 			      KIND_INTERNAL,
-			      export.root,
+			      tracer.root,
 			      parent ? id_of(arena, SPAN_ID_LEN, parent, "root") : NULL,
 			      trajectory->started,
 			      trajectory->ended };
-	json_object *span = put_span(&export, &whole);
+	json_object *span = put_span(&tracer, &whole);
 	put_text(arena, json_get(span, "attributes"), "gen_ai.agent.name", trajectory->agent);
 	put_model(arena, span, trajectory->model, &trajectory->usage);
-	put_steps(&export);
+	put_steps(&tracer);
 	return root;
 }

@@ -14,26 +14,6 @@ struct collection {
 	struct sweep sweep;
 };
 
-static void repair(struct arena *arena, const struct repo *repo, struct collection *collection)
-{
-	struct gc *gc = &collection->gc;
-	size_t kept = 0;
-	gc->verdict = gc->gap ? ABSTAIN : APPROVE;
-	vec_each(item, &gc->items) {
-		struct error err;
-		if (item->repair != GC_BY_HAND && gc_repair(arena, repo, item, &err)) {
-			vec_push(arena, &collection->fixed, item->finding);
-			continue;
-		}
-		if (item->repair != GC_BY_HAND)
-			item->finding.fix = str_format(arena, "The repair failed: %s", err.message);
-		if (item->repair != GC_BY_HAND || !item->advice)
-			gc->verdict = REVISE;
-		gc->items.items[kept++] = *item;
-	}
-	gc->items.len = kept;
-}
-
 static void print_json(struct arena *arena, const struct collection *collection, enum verdict verdict)
 {
 	const struct gc *gc = &collection->gc;
@@ -122,7 +102,7 @@ static int mark_reviewed(const struct call *call, const struct repo *repo)
 	if (!gc_mark_reviewed(call->arena, repo, &err))
 		return cli_usage_error("%s", err.message);
 	if (cli_flag(call, "json"))
-		cli_print_json(call->arena, cli_json_report(call->arena, APPROVE, &(struct findings){ 0 }));
+		cli_print_json(call->arena, cli_json_report(call->arena, APPROVE, NULL));
 	else
 		puts("The instructions are marked as reviewed, and what is unused is counted from now.");
 	return 0;
@@ -133,9 +113,9 @@ static int run(struct call *call)
 	struct arena *arena = call->arena;
 	const char *agent = cli_value(call, "agent");
 	const struct repo *repo = agent ? cli_harnessed_repo(call) : cli_state_repo(call);
-	struct config config = { 0 };
+	struct config config;
 	struct error err;
-	if (!repo || (repo->config_file && !cli_config(call, repo, &config)))
+	if (!repo || !cli_config_if_any(call, repo, &config))
 		return EXIT_USAGE;
 	if (cli_flag(call, "reviewed"))
 		return mark_reviewed(call, repo);
@@ -146,7 +126,7 @@ static int run(struct call *call)
 		survey_run(arena, &(struct survey_request){ repo->root, .progress = view_progress() });
 	struct collection collection = { gc_find(arena, repo, &config, &survey) };
 	if (cli_flag(call, "fix"))
-		repair(arena, repo, &collection);
+		collection.fixed = gc_fix(arena, repo, &collection.gc);
 	term_progress_clear();
 	if (!cli_flag(call, "json"))
 		print_text(arena, &collection);

@@ -1,12 +1,11 @@
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/document.h"
 #include "cli/flow_view.h"
 #include "cli/term.h"
-#include "core/secret.h"
 #include "flow/status.h"
 #include "insight/page/page.h"
+#include "insight/quote.h"
 
 #define MAX_LINE 500
 
@@ -23,18 +22,14 @@ static void list_runs(struct arena *arena, struct page_request *request)
 	}
 }
 
-static const char *shown(struct arena *arena, const char *text)
-{
-	return text_line(arena, secret_mask(arena, text_plain(arena, str_of(text))), MAX_LINE);
-}
-
 static void print_json(struct arena *arena, const struct page *page, const char *path)
 {
 	struct findings findings = { 0 };
 	vec_each(advice, &page->advice)
 		vec_push(arena, &findings,
-			 { advice->kind, .message = shown(arena, advice->title),
-			   .fix = shown(arena, advice->command ? advice->command : advice->detail) });
+			 { advice->kind, .message = quote_line(arena, advice->title, MAX_LINE),
+			   .fix = quote_line(arena, advice->command ? advice->command : advice->detail,
+					     MAX_LINE) });
 	json_object *report = cli_json_report(arena, APPROVE, &findings);
 	json_put_string(report, "file", path);
 	cli_print_json(arena, report);

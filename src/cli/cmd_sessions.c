@@ -3,22 +3,15 @@
 
 #include "agents/transcript_search.h"
 #include "base/text.h"
-#include "cli/cli.h"
+#include "cli/flow_view.h"
 #include "cli/sessions_view.h"
 #include "cli/term.h"
 
 #define SHOWN_MATCHES 5
 
-static void show_progress(const char *text, bool stays, void *context)
-{
-	(void)stays;
-	(void)context;
-	term_progress(text);
-}
-
 static bool read_request(const struct call *call, struct survey_request *request)
 {
-	*request = (struct survey_request){ .paths = call->operands, .progress = { show_progress } };
+	*request = (struct survey_request){ .paths = call->operands, .progress = view_progress() };
 	vec_each(path, &call->operands)
 		if (access(*path, F_OK) != 0 && errno == ENOENT) {
 			cli_usage_error("there is no file or folder '%s'; to see a session, use --show ID",
@@ -41,7 +34,7 @@ static int report_nothing(const struct call *call, const struct survey_request *
 {
 	struct arena *arena = call->arena;
 	struct strings homes = transcript_homes(arena);
-	fprintf(to, "%s  no session%s%s\n", to == stdout ? term_paint(arena, ABSTAIN, "ABSTAIN") : "ABSTAIN",
+	fprintf(to, "%s: no session%s%s\n", to == stdout ? term_paint(arena, ABSTAIN, "ABSTAIN") : "ABSTAIN",
 		request->root ? str_format(arena, " of %s", sessions_name(arena, request->root))
 			      : " in the paths given",
 		request->since ? " since then" : "");
@@ -79,25 +72,15 @@ static const struct session_summary *find(struct arena *arena, const struct surv
 	return matches.len == 1 ? found : NULL;
 }
 
-static int export(const struct survey *survey, const struct session_summary *only, enum survey_format format)
+static void print_atif(struct arena *arena, json_object *document, bool is_sole)
 {
-	struct arena arena = { 0 };
-	struct session_list roots =
-		only ? (struct session_list){ &only, 1 } : survey_top_sessions(&arena, survey);
-	struct error err;
-	bool ok = true;
-	for (size_t i = 0; i < roots.len && ok; i++) {
-		struct arena scratch = { 0 };
-		json_object *document = survey_export(&scratch, survey, roots.items[i], format, &err);
-		ok = document != NULL;
-		if (ok)
-			puts(text_escape_json(&scratch, roots.len == 1 && format == SURVEY_ATIF
-								? json_pretty(&scratch, document)
-								: json_compact(&scratch, document)));
-		arena_free(&scratch);
-	}
-	arena_free(&arena);
-	return ok ? 0 : cli_usage_error("%s", err.message);
+	puts(text_escape_json(arena, is_sole ? json_pretty(arena, document) : json_compact(arena, document)));
+}
+
+static void print_otlp(struct arena *arena, json_object *document, bool is_sole)
+{
+	(void)is_sole;
+	puts(text_escape_json(arena, json_compact(arena, document)));
 }
 
 static int run(struct call *call)
@@ -130,10 +113,14 @@ static int run(struct call *call)
 	const struct session_summary *only = id ? find(arena, &survey, id) : NULL;
 	if (id && !only)
 		return EXIT_USAGE;
-	if (!same(format, "text"))
-		return export(&survey, only, same(format, "otlp") ? SURVEY_OTLP : SURVEY_ATIF);
-	struct trajectory trajectory;
 	struct error err;
+	if (!same(format, "text")) {
+		struct survey_export export =
+			same(format, "otlp") ? (struct survey_export){ SURVEY_OTLP, only, print_otlp }
+					     : (struct survey_export){ SURVEY_ATIF, only, print_atif };
+		return survey_export(&survey, &export, &err) ? 0 : cli_usage_error("%s", err.message);
+	}
+	struct trajectory trajectory;
 	if (!survey_reread(arena, only, &trajectory, &err))
 		return cli_usage_error("%s", err.message);
 	sessions_print_timeline(arena, &survey, &trajectory);

@@ -8,6 +8,7 @@
 #include "cli/sessions_view.h"
 #include "cli/term.h"
 #include "core/secret.h"
+#include "insight/quote.h"
 
 #define MARGIN "                      "
 #define LINE_LEN 140
@@ -59,7 +60,7 @@ static void add_call(struct buf *out, const struct trajectory_call *call, const 
 	struct arena *arena = out->arena;
 	add_row(out,
 		str_format(arena, "%s %s", call->kind == TOOL_SHELL ? "$" : sessions_name(arena, call->name),
-			   survey_plain(arena, str_of(subject_of(arena, call, cwd)), LINE_LEN)));
+			   quote_line(arena, subject_of(arena, call, cwd), LINE_LEN)));
 	if (call->end == CALL_SUCCEEDED)
 		return;
 	const char *end = call->end == CALL_UNKNOWN ? "outcome not recorded"

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "insight/quote.h"
 
 #define SHOWN_PATTERNS 3
 #define SHOWN_SESSIONS 10
@@ -16,7 +17,7 @@
 
 const char *sessions_name(struct arena *arena, const char *text)
 {
-	return survey_plain(arena, str_of(text), KB);
+	return quote_line(arena, text, KB);
 }
 
 const char *sessions_tokens(struct arena *arena, const struct usage *usage)
@@ -59,18 +60,6 @@ void sessions_warn(struct arena *arena, const struct survey *survey)
 	fputs(buf_cstr(&out), stderr);
 }
 
-static struct session_summary total_of(const struct survey *survey)
-{
-	struct session_summary total = { 0 };
-	vec_each(summary, &survey->sessions) {
-		usage_add(&total.head.usage, &summary->head.usage);
-		total.head.tool_calls += summary->head.tool_calls;
-		total.failed_calls += summary->failed_calls;
-		total.denied_calls += summary->denied_calls;
-	}
-	return total;
-}
-
 static void format_patterns(struct buf *out, const struct patterns *patterns, bool all)
 {
 	size_t shown = all || patterns->len < SHOWN_PATTERNS ? patterns->len : SHOWN_PATTERNS;
@@ -93,7 +82,7 @@ static void format_row(struct buf *out, const struct session_summary *summary)
 		STR_ARG(text_head(str_of(head->session ? sessions_name(&scratch, head->session) : "-"),
 				  SHOWN_ID)),
 		head->started ? date_minute(&scratch, head->started) : "-",
-		survey_plain(&scratch, str_of(head->agent), 20), (long long)head->tool_calls,
+		quote_line(&scratch, head->agent, 20), (long long)head->tool_calls,
 		(long long)summary->failed_calls + summary->denied_calls,
 		usage->known ? text_rounded(&scratch, usage->input + usage->cached + usage->output) : "-",
 		text_line(&scratch, str_of(summary->title), SHOWN_TITLE));
@@ -119,10 +108,8 @@ static size_t format_table(struct buf *out, const struct survey *survey, size_t 
 void sessions_print_text(struct arena *arena, const struct survey *survey, bool all)
 {
 	struct buf out = { .arena = arena };
-	struct session_summary total = total_of(survey);
-	size_t subagents = 0;
-	vec_each(summary, &survey->sessions)
-		subagents += summary->head.parent != NULL;
+	struct session_summary total = survey_total(survey);
+	size_t subagents = survey_subagents(survey);
 	format_patterns(&out, &survey->patterns, all);
 	size_t shown = format_table(&out, survey, subagents, all);
 	buf_printf(&out, "\n%s", text_count(arena, survey->sessions.len - subagents, "session"));
@@ -182,7 +169,7 @@ static void print_session(const struct session_summary *summary, const char *sep
 
 void sessions_print_json(struct arena *arena, const struct survey *survey)
 {
-	struct session_summary total = total_of(survey);
+	struct session_summary total = survey_total(survey);
 	json_object *report =
 		cli_json_report(arena, survey->sessions.len ? APPROVE : ABSTAIN, &survey->unread);
 	json_put_int(report, "files", survey->files);

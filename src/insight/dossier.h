@@ -14,8 +14,7 @@ struct dossier_request {
 
 struct dossier {
 	struct str text;
-	struct journal_audit
-		audit; /* if it has findings, the text says so, and takes no figure from the journal */
+	struct journal_audit audit; /* with findings, the text says so, and has no figure from the journal */
 };
 
 /* Fails only if the journal cannot be read. */

@@ -108,15 +108,16 @@ static void find_faults(struct collector *collector)
 		find_dead_rules_and_paid_debts(collector);
 }
 
-static struct gc conclude(struct collector *collector)
+/* Puts the faults first, and gives the verdict. */
+static struct gc conclude(struct arena *arena, const struct gc *found)
 {
-	struct gc gc = collector->gc;
+	struct gc gc = *found;
 	gc.verdict = gc.gap ? ABSTAIN : APPROVE;
 	gc.items = (__typeof__(gc.items)){ 0 };
 	for (int advice = 0; advice <= 1; advice++)
-		vec_each(item, &collector->gc.items)
+		vec_each(item, &found->items)
 			if (item->advice == advice)
-				vec_push(collector->arena, &gc.items, *item);
+				vec_push(arena, &gc.items, *item);
 	if (gc.items.len && !gc.items.items[0].advice)
 		gc.verdict = REVISE;
 	return gc;
@@ -136,7 +137,7 @@ struct gc gc_find(struct arena *arena, const struct repo *repo, const struct con
 	gc_find_in_history(&collector);
 	gc_find_worktrees(&collector);
 	gc_find_old_state(&collector);
-	return conclude(&collector);
+	return conclude(arena, &collector.gc);
 }
 
 struct findings gc_findings(struct arena *arena, const struct gc *gc)
@@ -168,29 +169,42 @@ struct sensor_result gc_sense(struct arena *arena, const struct sensor_input *in
 	return result;
 }
 
-bool gc_repair(struct arena *arena, const struct repo *repo, const struct gc_item *item, struct error *err)
+static bool repair(struct arena *arena, const struct repo *repo, const struct gc_item *item,
+		   struct error *err)
 {
-	bool done = false;
-	switch (item->repair) {
-	case GC_BY_HAND:
-		return error_fail(err, "only a person can mend that");
-	case GC_DROP_BASELINE_LINES:
-		done = baseline_drop(arena, repo, &item->targets, err);
-		break;
-	case GC_REMOVE_WORKTREE:
-		done = gc_remove_worktree(arena, repo, item->targets.items[0], err);
-		break;
-	case GC_DELETE_STATE:
-		done = gc_delete_state(arena, repo, &item->targets, err);
-		break;
+	if (item->repair == GC_DROP_BASELINE_LINES)
+		return baseline_drop(arena, repo, &item->targets, err);
+	if (item->repair == GC_REMOVE_WORKTREE)
+		return gc_remove_worktree(arena, repo, item->targets.items[0], err);
+	return gc_delete_state(arena, repo, &item->targets, err);
+}
+
+struct findings gc_fix(struct arena *arena, const struct repo *repo, struct gc *gc)
+{
+	struct findings fixed = { 0 };
+	size_t kept = 0;
+	vec_each(item, &gc->items) {
+		const struct finding *finding = &item->finding;
+		struct error err;
+		if (item->repair == GC_BY_HAND) {
+			gc->items.items[kept++] = *item;
+		} else if (!repair(arena, repo, item, &err)) {
+			item->finding.fix = str_format(arena, "The repair failed: %s", err.message);
+			item->advice = false;
+			gc->items.items[kept++] = *item;
+		} else {
+			vec_push(arena, &fixed, *finding);
+			struct journal_entry entry = { GC_NAME, .subject = finding->file,
+						       .rule = finding->rule, .message = finding->message };
+			if (!journal_append(arena, repo, &entry, &err))
+				strings_add_new(
+					arena, &gc->notes,
+					str_format(arena, "A repair was not journalled: %s.", err.message));
+		}
 	}
-	if (done)
-		journal_append(arena, repo,
-			       &(struct journal_entry){ GC_NAME, .subject = item->finding.file,
-							.rule = item->finding.rule,
-							.message = item->finding.message },
-			       NULL);
-	return done;
+	gc->items.len = kept;
+	*gc = conclude(arena, gc);
+	return fixed;
 }
 
 bool gc_mark_reviewed(struct arena *arena, const struct repo *repo, struct error *err)

@@ -54,8 +54,11 @@ void gc_add_unused_skills(struct arena *arena, const struct gc *gc, struct findi
 /* The faults alone, as a sensor of the `scheduled` stage. */
 struct sensor_result gc_sense(struct arena *arena, const struct sensor_input *input);
 
-/* Makes an item's repair and journals it. */
-bool gc_repair(struct arena *arena, const struct repo *repo, const struct gc_item *item, struct error *err);
+/*
+ * Makes and journals each repair that needs no judgement, takes its item out of `gc`, and returns its
+ * finding. One that fails becomes a fault.
+ */
+struct findings gc_fix(struct arena *arena, const struct repo *repo, struct gc *gc);
 
 /* Journals that a person has just reviewed the instructions. What never fired is counted afresh from now. */
 bool gc_mark_reviewed(struct arena *arena, const struct repo *repo, struct error *err);

@@ -15,8 +15,9 @@
 struct instruction {
 	const struct gc_guide *guide;
 	int line, section;
-	struct str text;
-	struct instruction *same_words; /* an earlier one */
+	struct str text, words;
+	/* With the same words: the one before it in its guide, and the last in the folder's guide before. */
+	const struct instruction *earlier, *beside;
 };
 
 struct repeat {
@@ -26,7 +27,8 @@ struct repeat {
 
 struct comparison {
 	struct collector *collector;
-	struct table instructions; /* by their words */
+	VEC(struct instruction *) all; /* guide by guide, in order */
+	struct table latest; /* by folder and words */
 	VEC(struct repeat) repeats; /* one for each pair of files */
 };
 
@@ -48,67 +50,79 @@ static struct str words_of(struct arena *arena, struct str line)
 	return count >= MIN_WORDS && words.len >= MIN_LETTERS ? buf_str(&words) : str_of("");
 }
 
-static bool imports(const struct collector *collector, const struct gc_guide *guide, const char *name)
+static bool imports(struct arena *arena, const struct gc_guide *guide, const char *name)
 {
-	return str_contains(guide->text.body, str_format(collector->arena, "@%s", name)) ||
-	       str_contains(guide->text.body, str_format(collector->arena, "@./%s", name));
+	return str_contains(guide->text.body, str_format(arena, "@%s", name)) ||
+	       str_contains(guide->text.body, str_format(arena, "@./%s", name));
 }
 
 /*
- * Whether an agent that reads `inner` has `outer` too. Files of different names are for different agents,
- * unless one imports the other, and those of sibling folders for different tasks.
+ * Whether an agent that reads `inner` has `outer` too, which lies beside or above it. Files of different
+ * names are for different agents, unless one imports the other.
  */
-static bool comes_with(const struct collector *collector, const struct gc_guide *outer,
-		       const struct gc_guide *inner)
+static bool comes_with(struct arena *arena, const struct gc_guide *outer, const struct gc_guide *inner)
 {
-	struct arena *arena = collector->arena;
-	const char *name = path_name(outer->path), *folder = path_parent(arena, outer->path);
-	if (outer->kind->role != GUIDE_INSTRUCTIONS || !path_inside(folder, inner->path))
+	const char *name = path_name(outer->path);
+	if (outer == inner || outer->kind->role != GUIDE_INSTRUCTIONS)
 		return false;
 	if (inner->kind->role == GUIDE_RULE)
 		return guide_goes_with_rules(name);
 	return same(name, path_name(inner->path)) ||
-	       (same(folder, path_parent(arena, inner->path)) && imports(collector, inner, name));
+	       (same(path_parent(arena, outer->path), path_parent(arena, inner->path)) &&
+		imports(arena, inner, name));
 }
 
-static bool repeats(const struct collector *collector, const struct instruction *copy,
-		    const struct instruction *original)
+static struct str key_of(struct arena *arena, const char *folder, struct str words)
+{
+	return str_of(str_format(arena, "%s/%.*s", folder, STR_ARG(words)));
+}
+
+/* Where else the agent that reads it is told the same; NULL if nowhere. */
+static const struct instruction *original_of(struct arena *arena, const struct comparison *comparison,
+					     const struct instruction *copy)
 {
 	/* The sections of one file are often recipes, each complete in itself. */
-	return copy->guide == original->guide ? copy->section == original->section
-					      : comes_with(collector, original->guide, copy->guide);
+	if (copy->earlier && copy->earlier->section == copy->section)
+		return copy->earlier;
+	for (const char *folder = copy->guide->path; !same(folder, ".");) {
+		folder = path_parent(arena, folder);
+		for (const struct instruction *other =
+			     table_get(&comparison->latest, key_of(arena, folder, copy->words));
+		     other; other = other->beside)
+			if (comes_with(arena, other->guide, copy->guide))
+				return other;
+	}
+	return NULL;
 }
 
+/* The repeats of one guide stand together, at the end. */
 static void count_repeat(struct comparison *comparison, const struct instruction *copy,
 			 const struct instruction *original)
 {
-	vec_each(repeat, &comparison->repeats)
-		if (repeat->first->guide == copy->guide && repeat->original->guide == original->guide) {
-			repeat->count++;
+	struct repeat *repeats = comparison->repeats.items;
+	for (size_t i = comparison->repeats.len; i-- > 0 && repeats[i].first->guide == copy->guide;)
+		if (repeats[i].original->guide == original->guide) {
+			repeats[i].count++;
 			return;
 		}
 	vec_push(comparison->collector->arena, &comparison->repeats, { original, copy, 1 });
 }
 
-static void compare(struct comparison *comparison, struct instruction found)
+static void add_instruction(struct comparison *comparison, struct instruction found)
 {
 	struct arena *arena = comparison->collector->arena;
-	struct str words = words_of(arena, found.text);
-	if (!words.len)
+	found.words = words_of(arena, found.text);
+	if (!found.words.len)
 		return;
-	void **latest = table_put(arena, &comparison->instructions, words);
+	void **latest = table_put(arena, &comparison->latest,
+				  key_of(arena, path_parent(arena, found.guide->path), found.words));
 	struct instruction *instruction = arena_new(arena, struct instruction);
 	*instruction = found;
-	instruction->same_words = *latest;
+	const struct instruction *last = *latest;
+	instruction->earlier = last && last->guide == found.guide ? last : NULL;
+	instruction->beside = instruction->earlier ? last->beside : last;
 	*latest = instruction;
-	for (const struct instruction *other = instruction->same_words; other; other = other->same_words) {
-		bool is_copy = repeats(comparison->collector, instruction, other);
-		if (is_copy || repeats(comparison->collector, other, instruction)) {
-			count_repeat(comparison, is_copy ? instruction : other,
-				     is_copy ? other : instruction);
-			return;
-		}
-	}
+	vec_push(arena, &comparison->all, instruction);
 }
 
 /* Code, tables, nested lists and rein's own block repeat themselves for good reasons. */
@@ -128,7 +142,7 @@ static void read_instructions(struct comparison *comparison, const struct gc_gui
 		if (line.ptr[0] == '#' || str_ends(found.text, ":") || str_starts(found.text, "**"))
 			found.section++;
 		if (!in_block && !str_ends(found.text, ":") && !strchr("#|<@ \t", line.ptr[0]))
-			compare(comparison, found);
+			add_instruction(comparison, found);
 	}
 }
 
@@ -139,6 +153,13 @@ void gc_find_duplicates(struct collector *collector)
 	vec_each(guide, &collector->guides)
 		if (guide->kind->role == GUIDE_INSTRUCTIONS || guide->kind->role == GUIDE_RULE)
 			read_instructions(&comparison, guide);
+	vec_each(copy, &comparison.all) {
+		struct arena scratch = { 0 };
+		const struct instruction *original = original_of(&scratch, &comparison, *copy);
+		if (original)
+			count_repeat(&comparison, *copy, original);
+		arena_free(&scratch);
+	}
 	vec_each(repeat, &comparison.repeats) {
 		const char *more =
 			repeat->count > 1

@@ -20,7 +20,7 @@
 #define MIN_MODEL_SESSIONS 3
 #define MARK_IT "If it should stay, 'rein gc --reviewed' starts the count again."
 
-struct history {
+struct past {
 	struct collector *collector;
 	struct arena *arena;
 	struct str journal;
@@ -59,52 +59,52 @@ static const char *in_words(struct arena *arena, const struct chances *chances, 
 			  text_count(arena, (size_t)days_of(chances), "day"));
 }
 
-static void note_quiet(struct history *history, const char *name, const char *file, int line,
+static void note_quiet(struct past *past, const char *name, const char *file, int line,
 		       const struct chances *chances)
 {
-	vec_push(history->arena, &history->collector->gc.quiet,
+	vec_push(past->arena, &past->collector->gc.quiet,
 		 { name, file, line, chances->count, days_of(chances) });
 }
 
 /* The time of the last commit to `path` that the option selects. What is not committed is new. */
-static int64_t committed_at(const struct history *history, const char *option, const char *path)
+static int64_t committed_at(const struct past *past, const char *option, const char *path)
 {
 	long seconds;
-	const char *line = git_line(history->arena, history->collector->input.repo->root,
+	const char *line = git_line(past->arena, past->collector->input.repo->root,
 				    WORDS("--literal-pathspecs", "log", "--max-count=1",
 					  "--no-show-signature", "--format=%ct", option, "--", path));
 	return str_to_long(str_of(line), &seconds) ? seconds * (int64_t)1000 : clock_wall_ms();
 }
 
-static int64_t unreviewed_since(const struct history *history, int64_t born)
+static int64_t unreviewed_since(const struct past *past, int64_t born)
 {
-	return born > history->reviewed ? born : history->reviewed;
+	return born > past->reviewed ? born : past->reviewed;
 }
 
-static int64_t rule_since(const struct history *history, const struct rule *rule)
+static int64_t rule_since(const struct past *past, const struct rule *rule)
 {
 	int64_t born;
 	if (!date_parse(str_of(rule->since), &born))
-		born = committed_at(history, str_format(history->arena, "-S%s", rule->id),
-				    history->collector->input.config->file);
-	return unreviewed_since(history, born);
+		born = committed_at(past, str_format(past->arena, "-S%s", rule->id),
+				    past->collector->input.config->file);
+	return unreviewed_since(past, born);
 }
 
-static struct chances journalled_since(const struct history *history, int64_t since)
+static struct chances journalled_since(const struct past *past, int64_t since)
 {
 	struct chances chances = { 0 };
-	vec_each(start, &history->starts)
+	vec_each(start, &past->starts)
 		add_chance(&chances, *start, since);
 	return chances;
 }
 
 /* The journal names no rule that let a call pass, so this looks for the command itself. */
-static bool was_called(const struct history *history, const struct rule *rule)
+static bool was_called(const struct past *past, const struct rule *rule)
 {
 	struct strings patterns = { 0 };
 	vec_each(pattern, &rule->patterns)
-		strings_add(history->arena, &patterns, str_format(history->arena, "*%s*", *pattern));
-	struct journal_scan scan = { history->journal };
+		strings_add(past->arena, &patterns, str_format(past->arena, "*%s*", *pattern));
+	struct journal_scan scan = { past->journal };
 	bool found = false;
 	for (struct journal_view view; !found && journal_next(&scan, &view);) {
 		struct arena scratch = { 0 };
@@ -117,28 +117,28 @@ static bool was_called(const struct history *history, const struct rule *rule)
 	return found;
 }
 
-static void judge_exemption(struct history *history, const struct rule *rule)
+static void judge_exemption(struct past *past, const struct rule *rule)
 {
-	const char *file = history->collector->input.config->file;
-	struct chances chances = journalled_since(history, rule_since(history, rule));
-	if (!is_enough(&chances, MIN_SESSIONS) || was_called(history, rule))
+	const char *file = past->collector->input.config->file;
+	struct chances chances = journalled_since(past, rule_since(past, rule));
+	if (!is_enough(&chances, MIN_SESSIONS) || was_called(past, rule))
 		return;
-	note_quiet(history, rule->id, file, rule->line, &chances);
-	gc_advise(history->collector,
+	note_quiet(past, rule->id, file, rule->line, &chances);
+	gc_advise(past->collector,
 		  (struct finding){ "rule-unused", file, rule->line,
-				    str_format(history->arena,
+				    str_format(past->arena,
 					       "the rule '%s' allows a command that no agent ran in %s",
-					       rule->id, in_words(history->arena, &chances, "session")),
+					       rule->id, in_words(past->arena, &chances, "session")),
 				    "Remove it, and the gate is that much stricter. " MARK_IT });
 }
 
-static void judge_question(struct history *history, const struct rule *rule)
+static void judge_question(struct past *past, const struct rule *rule)
 {
-	struct arena *arena = history->arena;
-	const struct sensor_input *input = &history->collector->input;
+	struct arena *arena = past->arena;
+	const struct sensor_input *input = &past->collector->input;
 	struct strings changes = run_names(arena, input->repo);
 	struct chances chances = { 0 };
-	int64_t since = rule_since(history, rule), day;
+	int64_t since = rule_since(past, rule), day;
 	vec_each(change, &changes) {
 		struct run run;
 		if (!run_load(arena, input->repo, *change, &run, NULL) || !run.reviewed)
@@ -151,8 +151,8 @@ static void judge_question(struct history *history, const struct rule *rule)
 	}
 	if (!is_enough(&chances, MIN_REVIEWS))
 		return;
-	note_quiet(history, rule->id, input->config->file, rule->line, &chances);
-	gc_advise(history->collector,
+	note_quiet(past, rule->id, input->config->file, rule->line, &chances);
+	gc_advise(past->collector,
 		  (struct finding){ "rule-unused", input->config->file, rule->line,
 				    str_format(arena, "the question '%s' led to no finding in %s", rule->id,
 					       in_words(arena, &chances, "reviewed change")),
@@ -160,46 +160,46 @@ static void judge_question(struct history *history, const struct rule *rule)
 }
 
 /* A rule about the tree costs no context, and the code may be right because of it. So it makes no item. */
-static void judge_rules(struct history *history)
+static void judge_rules(struct past *past)
 {
-	struct arena *arena = history->arena;
-	const struct config *config = history->collector->input.config;
-	struct chances all = journalled_since(history, history->reviewed);
+	struct arena *arena = past->arena;
+	const struct config *config = past->collector->input.config;
+	struct chances all = journalled_since(past, past->reviewed);
 	if (config->rules.len && !is_enough(&all, MIN_SESSIONS)) {
 		strings_add(
-			arena, &history->collector->gc.notes,
+			arena, &past->collector->gc.notes,
 			str_format(arena,
 				   "Rules are judged by their use after %d sessions over %d days; so far %s.",
 				   MIN_SESSIONS, MIN_DAYS, in_words(arena, &all, "session")));
 		return;
 	}
 	struct activity activity =
-		config->rules.len ? activity_of(arena, history->journal, 0) : (struct activity){ 0 };
+		config->rules.len ? activity_of(arena, past->journal, 0) : (struct activity){ 0 };
 	struct strings holding = { 0 };
 	vec_each(rule, &config->rules) {
 		if (rule->kind == RULE_COMMAND && rule->tier < WRITE_DANGEROUS)
-			judge_exemption(history, rule);
+			judge_exemption(past, rule);
 		if (rule->kind == RULE_REVIEW)
-			judge_question(history, rule);
+			judge_question(past, rule);
 		if (!rule_is_sensor(rule) || activity_find(&activity, rule->id).caught)
 			continue;
-		struct chances chances = journalled_since(history, rule_since(history, rule));
+		struct chances chances = journalled_since(past, rule_since(past, rule));
 		if (is_enough(&chances, MIN_SESSIONS)) {
-			note_quiet(history, rule->id, config->file, rule->line, &chances);
+			note_quiet(past, rule->id, config->file, rule->line, &chances);
 			strings_add(arena, &holding, rule->id);
 		}
 	}
 	if (holding.len)
-		strings_add(arena, &history->collector->gc.notes,
+		strings_add(arena, &past->collector->gc.notes,
 			    str_format(arena, "Never broken here, which is no reason to remove a rule: %s.",
 				       text_line(arena, str_of(strings_join(arena, &holding, ", ")), 400)));
 }
 
 /* The sessions of the agents that are offered this skill or subagent; with a NULL path, of all. */
-static struct chances offered_since(const struct history *history, const char *path, int64_t since)
+static struct chances offered_since(const struct past *past, const char *path, int64_t since)
 {
 	struct chances chances = { 0 };
-	vec_each(session, &history->collector->survey->sessions) {
+	vec_each(session, &past->collector->survey->sessions) {
 		const struct agent *agent = agent_find(session->head.agent);
 		const struct outfit *outfit = agent ? outfit_of(agent) : NULL;
 		if (outfit && !session->head.parent &&
@@ -217,12 +217,12 @@ static const char *name_of(struct arena *arena, const struct gc_guide *guide)
 		       : str_dup(arena, str_take(str_of(name), strlen(name) - strlen(".md")));
 }
 
-static bool was_used(const struct history *history, const struct gc_guide *guide)
+static bool was_used(const struct past *past, const struct gc_guide *guide)
 {
-	const struct survey *survey = history->collector->survey;
+	const struct survey *survey = past->collector->survey;
 	const struct strings *used = guide->kind->role == GUIDE_SKILL ? &survey->skills : &survey->subagents;
 	const char *title = node_text(node_get(guide->text.keys, "name"));
-	return strings_have(used, name_of(history->arena, guide)) || (title && strings_have(used, title));
+	return strings_have(used, name_of(past->arena, guide)) || (title && strings_have(used, title));
 }
 
 /* One that only a person starts is not offered to the model, and one for emergencies is rare by design. */
@@ -236,17 +236,17 @@ static bool is_candidate(struct arena *arena, const struct gc_guide *guide)
 		       str_of(name_of(arena, guide)));
 }
 
-static void judge_skill(struct history *history, const struct gc_guide *guide, bool is_told)
+static void judge_skill(struct past *past, const struct gc_guide *guide, bool is_told)
 {
-	struct arena *arena = history->arena;
-	int64_t since = unreviewed_since(history, committed_at(history, "--diff-filter=A", guide->path));
-	struct chances chances = offered_since(history, guide->path, since);
+	struct arena *arena = past->arena;
+	int64_t since = unreviewed_since(past, committed_at(past, "--diff-filter=A", guide->path));
+	struct chances chances = offered_since(past, guide->path, since);
 	if (!is_enough(&chances, MIN_SESSIONS))
 		return;
-	note_quiet(history, name_of(arena, guide), guide->path, 0, &chances);
+	note_quiet(past, name_of(arena, guide), guide->path, 0, &chances);
 	if (is_told)
 		gc_advise(
-			history->collector,
+			past->collector,
 			(struct finding){
 				"skill-unused", guide->path, 0,
 				str_format(arena, "this %s was offered in your last %s, and never used",
@@ -256,23 +256,23 @@ static void judge_skill(struct history *history, const struct gc_guide *guide, b
 }
 
 /* The kit's skills call each other, and few people need them all, so they make no item. */
-static void judge_skills(struct history *history)
+static void judge_skills(struct past *past)
 {
-	struct arena *arena = history->arena;
-	struct chances all = offered_since(history, NULL, history->reviewed);
-	vec_each(guide, &history->collector->guides) {
-		if (!is_candidate(arena, guide) || was_used(history, guide))
+	struct arena *arena = past->arena;
+	struct chances all = offered_since(past, NULL, past->reviewed);
+	vec_each(guide, &past->collector->guides) {
+		if (!is_candidate(arena, guide) || was_used(past, guide))
 			continue;
 		if (!is_enough(&all, MIN_SESSIONS)) {
 			strings_add(
-				arena, &history->collector->gc.notes,
+				arena, &past->collector->gc.notes,
 				str_format(
 					arena,
 					"Skills are judged by their use after %d sessions over %d days; so far %s.",
 					MIN_SESSIONS, MIN_DAYS, in_words(arena, &all, "session")));
 			return;
 		}
-		judge_skill(history, guide, !gc_is_of_kit(guide->path));
+		judge_skill(past, guide, !gc_is_of_kit(guide->path));
 	}
 }
 
@@ -287,9 +287,9 @@ static const char *model_of(const struct session_summary *session, const struct 
 }
 
 /* The last model to be new, and then used in most of the agent's sessions. A try is no change. */
-static struct model_change last_change(const struct history *history, const struct agent *agent)
+static struct model_change last_change(const struct past *past, const struct agent *agent)
 {
-	const struct survey *survey = history->collector->survey;
+	const struct survey *survey = past->collector->survey;
 	struct model_change change = { 0 };
 	struct strings seen = { 0 };
 	const char *previous = NULL;
@@ -306,26 +306,26 @@ static struct model_change last_change(const struct history *history, const stru
 		if (uses >= MIN_MODEL_SESSIONS && 2 * uses > all)
 			change = (struct model_change){ previous, model,
 							survey->sessions.items[i].head.started };
-		strings_add_new(history->arena, &seen, previous = model);
+		strings_add_new(past->arena, &seen, previous = model);
 	}
 	return change;
 }
 
-static void judge_models(struct history *history)
+static void judge_models(struct past *past)
 {
-	struct arena *arena = history->arena;
-	struct model_change last = { .time = history->reviewed };
+	struct arena *arena = past->arena;
+	struct model_change last = { .time = past->reviewed };
 	for (size_t i = 0; i < AGENT_COUNT; i++) {
-		struct model_change change = last_change(history, &agents[i]);
+		struct model_change change = last_change(past, &agents[i]);
 		if (change.time > last.time)
 			last = change;
 	}
-	vec_each(guide, &history->collector->guides) {
+	vec_each(guide, &past->collector->guides) {
 		if (!last.to || guide->kind->role != GUIDE_INSTRUCTIONS || strchr(guide->path, '/') ||
-		    committed_at(history, "--diff-filter=A", guide->path) >= last.time)
+		    committed_at(past, "--diff-filter=A", guide->path) >= last.time)
 			continue;
 		gc_advise(
-			history->collector,
+			past->collector,
 			(struct finding){
 				"model-changed", guide->path, 0,
 				str_format(
@@ -340,26 +340,26 @@ static void judge_models(struct history *history)
 
 void gc_find_in_history(struct collector *collector)
 {
-	struct history history = { collector, collector->arena };
+	struct past past = { collector, collector->arena };
 	struct error err;
-	if (!journal_open(collector->arena, collector->input.repo, &history.journal, &err)) {
+	if (!journal_open(collector->arena, collector->input.repo, &past.journal, &err)) {
 		collector->gc.gap = str_dup(collector->arena, str_of(err.message));
 		return;
 	}
-	struct journal_scan scan = { history.journal };
+	struct journal_scan scan = { past.journal };
 	struct table sessions = { 0 };
 	for (struct journal_view view; journal_next(&scan, &view);) {
 		/* A session starts again when it is resumed or compacted. */
 		if (str_is(view.event, "session-start") && !table_get(&sessions, view.session)) {
-			*table_put(collector->arena, &sessions, view.session) = &history;
-			vec_push(collector->arena, &history.starts, view.time);
+			*table_put(collector->arena, &sessions, view.session) = &past;
+			vec_push(collector->arena, &past.starts, view.time);
 		}
 		if (str_is(view.event, GC_NAME) && str_is(view.rule, GC_REVIEWED))
-			history.reviewed = view.time;
+			past.reviewed = view.time;
 	}
-	judge_rules(&history);
+	judge_rules(&past);
 	if (collector->survey) {
-		judge_skills(&history);
-		judge_models(&history);
+		judge_skills(&past);
+		judge_models(&past);
 	}
 }

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "core/git.h"
+#include "core/trunk.h"
 
 bool history_mentions(struct str text, const char *word)
 {
@@ -21,27 +22,16 @@ static int64_t take_time(struct str *fields)
 	return (int64_t)seconds * 1000;
 }
 
-static bool has_ref(struct arena *arena, const struct repo *repo, const char *ref)
-{
-	return git_line(arena, repo->root, WORDS("rev-parse", "--quiet", "--verify", ref));
-}
-
 /* The local branch if it has all that the remote one does, since a merge made here need not be pushed yet. */
 static const char *main_branch(struct arena *arena, const struct repo *repo)
 {
-	struct str remote_head =
-		str_of(git_line(arena, repo->root, WORDS("symbolic-ref", "refs/remotes/origin/HEAD")));
-	const char *first = str_skip(&remote_head, "refs/remotes/origin/") ? remote_head.ptr : "main";
-	for (const char *const *name = WORDS(first, "main", "master"); *name; name++) {
-		const char *local = str_format(arena, "refs/heads/%s", *name),
-			   *remote = str_format(arena, "refs/remotes/origin/%s", *name);
-		if (has_ref(arena, repo, remote) &&
-		    !git_line(arena, repo->root, WORDS("merge-base", "--is-ancestor", remote, local)))
-			return remote;
-		if (has_ref(arena, repo, local))
-			return local;
-	}
-	return "HEAD";
+	struct trunk trunk = trunk_find(arena, repo);
+	if (!trunk.name)
+		return "HEAD";
+	const char *local = str_format(arena, "refs/heads/%s", trunk.name);
+	return git_line(arena, repo->root, WORDS("merge-base", "--is-ancestor", trunk.ref, local))
+		       ? local
+		       : trunk.ref;
 }
 
 /* A commit may be named as a parent before it is read. */

@@ -3,8 +3,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "core/secret.h"
 #include "insight/pattern_tally.h"
+#include "insight/quote.h"
 
 #define MAX_EVIDENCE 3
 #define MAX_SOURCES 3
@@ -12,11 +12,6 @@
 #define MAX_LINE 120
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
-const char *pattern_quote(struct arena *arena, const char *text, size_t max)
-{
-	return text_line(arena, secret_mask(arena, text_plain(arena, str_of(text))), max);
-}
 
 /* Copies of one occurrence end up side by side, with the one that knows most first. */
 static int latest_first(const void *left, const void *right)
@@ -46,12 +41,12 @@ static struct group without_copies(struct arena *arena, const struct group *grou
 
 static void add_evidence(struct arena *arena, struct pattern *pattern, const struct occurrence *occurrence)
 {
-	const char *call = pattern_quote(arena, occurrence->call, MAX_CALL);
+	const char *call = quote_line(arena, occurrence->call, MAX_CALL);
 	vec_push(arena, &pattern->evidence,
-		 { pattern_quote(arena, occurrence->session, PATTERN_MAX_TEXT), occurrence->source,
+		 { quote_line(arena, occurrence->session, PATTERN_MAX_TEXT), occurrence->source,
 		   occurrence->step, occurrence->time,
 		   occurrence->line[0] ? str_format(arena, "%s -> %s", call,
-						    pattern_quote(arena, occurrence->line, MAX_LINE))
+						    quote_line(arena, occurrence->line, MAX_LINE))
 				       : call });
 }
 

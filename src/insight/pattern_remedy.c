@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "insight/pattern_tally.h"
+#include "insight/quote.h"
 
 #define MAX_NAME 80
 #define MAX_LINE 120
@@ -29,7 +30,7 @@ struct diagnosis {
  * import. */
 static const char *code_span(struct arena *arena, const char *text, size_t max)
 {
-	char *span = str_dup(arena, str_of(pattern_quote(arena, text, max)));
+	char *span = str_dup(arena, str_of(quote_line(arena, text, max)));
 	for (char *at = span; (at = strchr(at, '`'));)
 		*at = '\'';
 	return str_format(arena, "`%s`", span);
@@ -95,7 +96,7 @@ static struct strings like_commands(const struct diagnosis *d)
 			strings_add(d->arena, &all, (*success)->key + 1);
 	strings_sort(&all);
 	for (size_t i = 0; i < all.len && i < MAX_WORKED; i++)
-		strings_add(d->arena, &shown, pattern_quote(d->arena, all.items[i], PATTERN_MAX_TEXT));
+		strings_add(d->arena, &shown, quote_line(d->arena, all.items[i], PATTERN_MAX_TEXT));
 	return shown;
 }
 
@@ -118,11 +119,11 @@ static bool treat_guess(struct diagnosis *d)
 		pattern->instruction = str_format(arena, "%s; %s does.", pattern->title, d->instead);
 	else
 		pattern->instruction = str_format(arena, "Use %s, not %s.", d->instead, d->subject);
-	if (d->instead && !has_worked && same(pattern_quote(arena, words, MAX_NAME), words)) {
+	if (d->instead && !has_worked && same(quote_line(arena, words, MAX_NAME), words)) {
 		pattern->remedy_kind = REMEDY_RULE;
 		pattern->remedy = str_format(arena, "Refuse it with a rule that points to %s.", d->instead);
 		pattern->mistake = words;
-		pattern->offence = pattern_quote(arena, d->latest->offence, PATTERN_MAX_TEXT);
+		pattern->offence = quote_line(arena, d->latest->offence, PATTERN_MAX_TEXT);
 		pattern->worked = like_commands(d);
 	}
 	return true;
@@ -304,7 +305,7 @@ bool pattern_prescribe(struct arena *arena, const struct tally *tally, const str
 					 : str_format(arena, "%s-%.6s", treatment->kind,
 						      hash_of(arena, str_of(group->key + 1)));
 	pattern->command = str_format(arena, "rein learn %s", pattern->id);
-	pattern->right = instead ? pattern_quote(arena, instead, PATTERN_MAX_TEXT) : NULL;
+	pattern->right = instead ? quote_line(arena, instead, PATTERN_MAX_TEXT) : NULL;
 	if (!pattern->reason)
 		pattern->reason =
 			str_format(arena, "%s: %" PRId64 " times in %s.", pattern->title, pattern->count,

@@ -46,9 +46,6 @@ struct tally {
 size_t tally_successes(struct arena *arena, const struct tally *tally, enum success_kind kind,
 		       const char *text);
 
-/* Fit to show: masked, plain and on one line. */
-const char *pattern_quote(struct arena *arena, const char *text, size_t max);
-
 /*
  * Gives `pattern`, which has its counts, an ID, a title and a remedy. `group` has each occurrence once, the
  * latest first. False if it does not recur enough to be worth a remedy.

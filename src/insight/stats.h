@@ -42,8 +42,7 @@ struct stats_request {
 	const struct repo *repo;
 	const struct config *config; /* zeroed if the project has none */
 	int64_t since;
-	const struct survey
-		*survey; /* of all its sessions; if NULL, they are read only if a lesson needs them */
+	const struct survey *survey; /* of all its sessions; if NULL, read only if a lesson needs them */
 	struct progress progress;
 	const struct str *journal; /* if NULL, it is opened */
 };

@@ -1,7 +1,7 @@
 /* The measures, as text and as JSON. */
 #include "base/date.h"
 #include "base/text.h"
-#include "core/secret.h"
+#include "insight/quote.h"
 #include "insight/stats.h"
 
 #define MAX_ROWS 25
@@ -9,7 +9,7 @@
 
 static const char *shown(struct arena *arena, const char *text)
 {
-	return text_line(arena, secret_mask(arena, text_plain(arena, str_of(text))), MAX_TEXT);
+	return quote_line(arena, text, MAX_TEXT);
 }
 
 static void add_row(struct buf *out, const char *title, const char *value, const char *note)

@@ -12,12 +12,11 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/threads.h"
-#include "core/secret.h"
+#include "insight/quote.h"
 #include "insight/survey_files.h"
 #include "insight/survey_ledger.h"
 
 #define MAX_TITLE 120
-#define MASK_REACH 512 /* past a cut, so that a secret across it is still seen whole */
 #define PROGRESS_MS 100
 
 struct crew {
@@ -44,15 +43,6 @@ struct hand {
 	size_t file;
 	bool has_passed, has_sessions, defers;
 };
-
-const char *survey_plain(struct arena *arena, struct str text, size_t max)
-{
-	struct arena scratch = { 0 };
-	struct str plain = text_plain(&scratch, text_head(str_trim(text), max + MASK_REACH));
-	const char *line = str_dup(arena, str_of(text_line(&scratch, secret_mask(&scratch, plain), max)));
-	arena_free(&scratch);
-	return line;
-}
 
 static void await_turn(const struct hand *hand)
 {
@@ -122,7 +112,7 @@ static const char *title_of(struct arena *arena, const struct trajectory *trajec
 		if (best && (step->source == SOURCE_AGENT || !str_starts(best->message, "/")))
 			break;
 	}
-	return best ? survey_plain(arena, best->message, MAX_TITLE) : NULL;
+	return best ? quote_line(arena, str_dup(arena, text_head(best->message, 2 * KB)), MAX_TITLE) : NULL;
 }
 
 static void visit(struct trajectories *batch, bool is_last, void *context)
@@ -225,4 +215,24 @@ struct survey survey_run(struct arena *arena, const struct survey_request *reque
 	survey.patterns = tally_patterns(arena, all);
 	patterns_name_sources(arena, &survey.patterns, &request->paths);
 	return survey;
+}
+
+struct session_summary survey_total(const struct survey *survey)
+{
+	struct session_summary total = { 0 };
+	vec_each(summary, &survey->sessions) {
+		usage_add(&total.head.usage, &summary->head.usage);
+		total.head.tool_calls += summary->head.tool_calls;
+		total.failed_calls += summary->failed_calls;
+		total.denied_calls += summary->denied_calls;
+	}
+	return total;
+}
+
+size_t survey_subagents(const struct survey *survey)
+{
+	size_t count = 0;
+	vec_each(summary, &survey->sessions)
+		count += summary->head.parent != NULL;
+	return count;
 }

@@ -35,29 +35,27 @@ struct survey {
  */
 struct survey survey_run(struct arena *arena, const struct survey_request *request);
 
+/* The tokens and calls of all its sessions, and how many of those are subagents. */
+struct session_summary survey_total(const struct survey *survey);
+size_t survey_subagents(const struct survey *survey);
+
 /* Reads a session of a survey again, whole. */
 bool survey_reread(struct arena *arena, const struct session_summary *summary, struct trajectory *trajectory,
 		   struct error *err);
-
-struct session_list {
-	const struct session_summary **items;
-	size_t len, cap;
-};
-
-/* The sessions that are not subagents of another in the survey. */
-struct session_list survey_top_sessions(struct arena *arena, const struct survey *survey);
 
 enum survey_format {
 	SURVEY_ATIF,
 	SURVEY_OTLP,
 };
 
-/* A session with its subagents. NULL if one of them can no longer be read. */
-json_object *survey_export(struct arena *arena, const struct survey *survey,
-			   const struct session_summary *summary, enum survey_format format,
-			   struct error *err);
+struct survey_export {
+	enum survey_format format;
+	const struct session_summary *only; /* NULL for all that are no subagent of another in the survey */
+	/* Gets each session with its subagents; `is_sole` if no other comes. Both last for the call. */
+	void (*emit)(struct arena *arena, json_object *document, bool is_sole);
+};
 
-/* Text of a transcript as one line of at most `max` bytes, plain and free of secrets. */
-const char *survey_plain(struct arena *arena, struct str text, size_t max);
+/* False if a session can no longer be read. */
+bool survey_export(const struct survey *survey, const struct survey_export *request, struct error *err);
 
 #endif

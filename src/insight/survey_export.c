@@ -5,35 +5,62 @@
 
 #define MAX_NESTING 16
 
-struct search {
-	const struct trajectory *head;
-	struct trajectory *found;
+struct session_list {
+	const struct session_summary **items;
+	size_t len, cap;
 };
 
-static void pick(struct trajectories *batch, bool is_last, void *context)
+/* What was read last. One file may hold thousands of sessions, and must not be read once for each. */
+struct shelf {
+	struct arena *arena;
+	struct trajectories list;
+};
+
+static void shelve(struct trajectories *batch, bool is_last, void *context)
 {
-	const struct search *search = context;
+	struct shelf *shelf = context;
 	(void)is_last;
 	vec_each(trajectory, batch)
-		if (same(trajectory->session, search->head->session) &&
-		    same(trajectory->parent, search->head->parent) &&
-		    trajectory->steps.len > search->found->steps.len)
-			*search->found = *trajectory;
+		vec_push(shelf->arena, &shelf->list, *trajectory);
+}
+
+/* The longest copy, or NULL. */
+static const struct trajectory *find_on(const struct shelf *shelf, const struct trajectory *head)
+{
+	const struct trajectory *found = NULL;
+	vec_each(trajectory, &shelf->list)
+		if (same(trajectory->session, head->session) && same(trajectory->parent, head->parent) &&
+		    same(trajectory->source, head->source) &&
+		    (!found || trajectory->steps.len > found->steps.len))
+			found = trajectory;
+	return found;
+}
+
+static const struct trajectory *read_onto(struct shelf *shelf, const struct trajectory *head,
+					  struct error *err)
+{
+	struct trajectory_visitor visitor = { TRAJECTORY_WHOLE, shelf->arena, head->session, .visit = shelve,
+					      .context = shelf };
+	if (!file_is_regular(head->source)) {
+		error_set(err, 0, "cannot read %s a second time; save it to a file, and name that",
+			  head->source);
+		return NULL;
+	}
+	if (!trajectory_visit(head->source, &visitor, NULL, err))
+		return NULL;
+	const struct trajectory *found = find_on(shelf, head);
+	if (!found)
+		error_set(err, 0, "%s has changed; try again", head->source);
+	return found;
 }
 
 bool survey_reread(struct arena *arena, const struct session_summary *summary, struct trajectory *trajectory,
 		   struct error *err)
 {
-	const struct trajectory *head = &summary->head;
-	struct search search = { head, trajectory };
-	struct trajectory_visitor visitor = { TRAJECTORY_WHOLE, arena, head->session, .visit = pick,
-					      .context = &search };
-	*trajectory = (struct trajectory){ 0 };
-	if (!file_is_regular(head->source))
-		return error_fail(err, "cannot read %s a second time; save it to a file, and name that",
-				  head->source);
-	return trajectory_visit(head->source, &visitor, NULL, err) &&
-	       (trajectory->steps.len || error_fail(err, "%s has changed; try again", head->source));
+	const struct trajectory *found = read_onto(&(struct shelf){ arena }, &summary->head, err);
+	if (found)
+		*trajectory = *found;
+	return found != NULL;
 }
 
 /* NULL if it is not in the survey. */
@@ -43,7 +70,7 @@ static const struct session_summary *parent_of(const struct table *sessions,
 	return summary->head.parent ? table_get(sessions, str_of(summary->head.parent)) : NULL;
 }
 
-struct session_list survey_top_sessions(struct arena *arena, const struct survey *survey)
+static struct session_list top_sessions(struct arena *arena, const struct survey *survey)
 {
 	struct table sessions = { 0 };
 	struct session_list tops = { 0 };
@@ -61,14 +88,25 @@ struct session_list survey_top_sessions(struct arena *arena, const struct survey
 	return tops;
 }
 
-struct export
-{
-	struct arena *arena;
+struct exporter {
+	struct arena *arena; /* of one document */
 	const struct survey *survey;
 	enum survey_format format;
+	struct shelf *shelf;
 	struct strings entered; /* two sessions of a damaged file may name each other as their parent */
 	struct error *err;
 };
+
+static const struct trajectory *fetch(const struct exporter *exporter, const struct trajectory *head)
+{
+	struct shelf *shelf = exporter->shelf;
+	const struct trajectory *found = find_on(shelf, head);
+	if (found)
+		return found;
+	arena_free(shelf->arena);
+	shelf->list = (struct trajectories){ 0 };
+	return read_onto(shelf, head, exporter->err);
+}
 
 static void adopt(json_object *document, json_object *child, enum survey_format format)
 {
@@ -81,34 +119,47 @@ static void adopt(json_object *document, json_object *child, enum survey_format 
 			json_object_array_add(list, json_object_get(json_at(json_get(child, key), i)));
 }
 
-static json_object *export_tree(struct export *export, const struct session_summary *summary, size_t depth)
+static json_object *export_tree(struct exporter *exporter, const struct session_summary *summary,
+				size_t depth)
 {
-	struct arena scratch = { 0 };
-	struct trajectory trajectory;
-	json_object *document = NULL;
-	if (survey_reread(&scratch, summary, &trajectory, export->err))
-		document = export->format == SURVEY_ATIF ? trajectory_to_atif(export->arena, &trajectory)
-							 : trajectory_to_otlp(export->arena, &trajectory);
-	arena_free(&scratch);
-	if (!document || !summary->head.session || depth == MAX_NESTING ||
-	    strings_have(&export->entered, summary->head.session))
+	const struct trajectory *trajectory = fetch(exporter, &summary->head);
+	if (!trajectory)
+		return NULL;
+	json_object *document = exporter->format == SURVEY_ATIF
+					? trajectory_to_atif(exporter->arena, trajectory)
+					: trajectory_to_otlp(exporter->arena, trajectory);
+	if (!summary->head.session || depth == MAX_NESTING ||
+	    strings_have(&exporter->entered, summary->head.session))
 		return document;
-	strings_add(export->arena, &export->entered, summary->head.session);
-	vec_each(other, &export->survey->sessions) {
+	strings_add(exporter->arena, &exporter->entered, summary->head.session);
+	vec_each(other, &exporter->survey->sessions) {
 		if (!same(other->head.parent, summary->head.session))
 			continue;
-		json_object *child = export_tree(export, other, depth + 1);
+		json_object *child = export_tree(exporter, other, depth + 1);
 		if (!child)
 			return NULL;
-		adopt(document, child, export->format);
+		adopt(document, child, exporter->format);
 	}
 	return document;
 }
 
-json_object *survey_export(struct arena *arena, const struct survey *survey,
-			   const struct session_summary *summary, enum survey_format format,
-			   struct error *err)
+bool survey_export(const struct survey *survey, const struct survey_export *request, struct error *err)
 {
-	struct export export = { arena, survey, format, .err = err };
-	return export_tree(&export, summary, 0);
+	struct arena arena = { 0 }, shelved = { 0 };
+	struct shelf shelf = { &shelved };
+	const struct session_summary *only = request->only;
+	struct session_list tops = only ? (struct session_list){ &only, 1 } : top_sessions(&arena, survey);
+	bool ok = true;
+	for (size_t i = 0; i < tops.len && ok; i++) {
+		struct arena scratch = { 0 };
+		struct exporter exporter = { &scratch, survey, request->format, &shelf, .err = err };
+		json_object *document = export_tree(&exporter, tops.items[i], 0);
+		ok = document != NULL;
+		if (ok)
+			request->emit(&scratch, document, tops.len == 1);
+		arena_free(&scratch);
+	}
+	arena_free(&shelved);
+	arena_free(&arena);
+	return ok;
 }

@@ -1,5 +1,6 @@
 #include "insight/survey_files.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/table.h"
+#include "insight/quote.h"
 #include "records/run.h"
 
 struct search {
@@ -38,24 +40,44 @@ struct strings survey_roots(struct arena *arena, const char *root)
 	return roots;
 }
 
+static struct finding not_a_transcript(struct arena *arena, const char *path)
+{
+	struct str start = str_of("");
+	int fd = file_is_regular(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	if (fd >= 0) {
+		file_read_fd(arena, fd, MB, &start, NULL);
+		close(fd);
+	}
+	if (str_among(str_of(path_extension(path)), ".gz .zst .xz .zip"))
+		return (struct finding){ .message = "it is compressed",
+					 .fix = "Unpack a copy, and name that." };
+	/* As PowerShell redirects a program's output. */
+	if (str_starts(start, "\xFF\xFE") || str_starts(start, "\xFE\xFF"))
+		return (struct finding){ .message = "it is in UTF-16",
+					 .fix = "Save a copy as UTF-8, and name that." };
+	if (str_contains(start, "}\r{"))
+		return (struct finding){ .message = "its lines end in a CR alone",
+					 .fix = "Save a copy with LF, and name that." };
+	return (struct finding){
+		.message = fd >= 0 && !start.len ? "it is empty"
+						 : "it is no transcript in a format that rein knows",
+		.fix = "Name a transcript of Claude Code, Codex, Gemini CLI or OpenCode, or an ATIF file.",
+	};
+}
+
 void survey_note_unread(struct arena *arena, struct findings *unread, const char *path,
 			const struct error *err)
 {
-	struct finding finding = { "unreadable", survey_plain(arena, str_of(path), 4 * KB),
-				   .message = survey_plain(arena, str_of(err->message), KB),
-				   .fix = "Make it readable, or name the other files." };
-	if (err->code == ENOTSUP) {
-		const char *extension = path_extension(path);
-		bool is_packed = str_among(str_of(extension), ".gz .zst .xz .zip");
-		finding.rule = "not-a-transcript";
-		finding.message =
-			is_packed ? "it is compressed" : "it is no transcript in a format that rein knows";
-		finding.fix =
-			is_packed
-				? "Unpack a copy, and name that."
-				: "Name a transcript of Claude Code, Codex, Gemini CLI or OpenCode, or an ATIF file.";
-	}
+	struct arena scratch = { 0 };
+	struct finding finding =
+		err->code == ENOTSUP
+			? not_a_transcript(&scratch, path)
+			: (struct finding){ .message = quote_line(arena, err->message, KB),
+					    .fix = "Make it readable, or name the other files." };
+	finding.rule = err->code == ENOTSUP ? "not-a-transcript" : "unreadable";
+	finding.file = quote_line(arena, path, 4 * KB);
 	vec_push(arena, unread, finding);
+	arena_free(&scratch);
 }
 
 static void add(struct search *search, const char *path, bool is_named)

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "insight/quote.h"
+
 #define FIRST_ROOM 1024
 #define MAX_NAME 200
 
@@ -111,7 +113,7 @@ static void note_name(struct ledger *ledger, struct table *seen, struct strings 
 	if (!name || table_get(seen, str_of(name)))
 		return;
 	*table_put(ledger->arena, seen, str_of(copy(ledger->arena, name))) = ledger;
-	strings_add(ledger->arena, names, survey_plain(ledger->arena, str_of(name), MAX_NAME));
+	strings_add(ledger->arena, names, quote_line(ledger->arena, name, MAX_NAME));
 }
 
 static void count(struct ledger *ledger, struct session_summary *summary, const struct trajectory *trajectory)

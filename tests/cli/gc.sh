@@ -34,26 +34,25 @@ journalled() {
 		{prev: (\"0\" * 64), hash: (\"0\" * 64)}" >>$STATE/journal.jsonl
 }
 
-# transcripts FROM TO MODEL [SKILL]: one of Claude Code's for each day from FROM to TO days ago.
+# transcripts FROM TO MODEL [SKILL]: one of Claude Code's, in a file of its own, for each day from FROM to TO days ago.
 transcripts() {
-	local day folder=$SCRATCH/home/.claude/projects/${PWD//[^a-zA-Z0-9]/-}
+	local folder=$SCRATCH/home/.claude/projects/${PWD//[^a-zA-Z0-9]/-}
 	mkdir -p "$folder"
-	for day in $(seq "$2" "$1"); do
-		jq -nc --arg cwd "$PWD" --arg id "$3-$day" --arg time "$(days_ago "$day")" --arg model "$3" --arg skill "${4:-}" '
-			{sessionId: $id, $cwd, timestamp: $time, version: "2.1.0", isSidechain: false} +
-			({type: "user", uuid: ($id + "u"), parentUuid: null, message: {role: "user", content: "Go on."}},
-			 {type: "assistant", uuid: ($id + "a"), parentUuid: ($id + "u"), message: {id: $id, role: "assistant", $model,
-			  usage: {input_tokens: 1, output_tokens: 1},
-			  content: [if $skill == "" then {type: "text", text: "Done."}
-			            else {type: "tool_use", id: $id, name: "Skill", input: {$skill}} end]}})' >"$folder/$3-$day.jsonl"
-	done
+	jq -nc --arg cwd "$PWD" --argjson from "$1" --argjson to "$2" --arg model "$3" --arg skill "${4:-}" '
+		range($from; $to - 1; -1) | "\($model)-\(.)" as $id |
+		{sessionId: $id, $cwd, timestamp: (now - . * 86400 | todate), version: "2.1.0", isSidechain: false} +
+		({type: "user", uuid: ($id + "u"), parentUuid: null, message: {role: "user", content: "Go on."}},
+		 {type: "assistant", uuid: ($id + "a"), parentUuid: ($id + "u"), message: {id: $id, role: "assistant", $model,
+		  usage: {input_tokens: 1, output_tokens: 1},
+		  content: [if $skill == "" then {type: "text", text: "Done."}
+		            else {type: "tool_use", id: $id, name: "Skill", input: {$skill}} end]}})' | split -l 2 - "$folder/$3-$1-"
 }
 
 # reviewed DAYS-AGO [REVIEWER]: the sealed record of a run that was reviewed, with a remark of that reviewer.
 reviewed() {
 	local record=$STATE/runs/run-$1/run.json
-	jq -n --arg change "run-$1" --arg started "$(days_ago "$1")" --arg reviewer "${2:-code-reviewer}" \
-		'{version: 1, $change, id: $change, folder: $change, $started, reviewed: "commit", remarks: [{$reviewer}]}' | put "$record"
+	printf '{"version": 1, "change": "run-%s", "id": "run-%s", "folder": "run-%s", "started": "%s", "reviewed": "commit",
+		"remarks": [{"reviewer": "%s"}]}' "$1" "$1" "$1" "$(days_ago "$1")" "${2:-code-reviewer}" | put "$record"
 	journalled 1 "{event: \"run\", source: \"state $(sha256sum "$record" | cut -c 1-64)\"}"
 }
 
@@ -167,6 +166,14 @@ test_case 'an instruction is a duplicate only where one agent is given both' '
 	put web/AGENTS.md "* $line"
 	found 0 "duplicate-instruction CLAUDE.md:3|duplicate-instruction web/AGENTS.md:1"
 	says "is also at AGENTS.md:5"
+'
+
+test_case 'hundreds of packages with one template are not compared each with each' '
+	new_repo
+	text=$(printf "Always run the formatter of kind %s before you commit.\n" {a..z})
+	mkdir -p packages/{1..600}
+	for folder in packages/*; do echo "$text" >"$folder/AGENTS.md"; done
+	(ulimit -t 8 && found 0 "")
 '
 
 test_case 'a pattern that matches no file is found at once, but for one that protects' '

@@ -80,6 +80,13 @@ test_case 'text from a transcript or a call stays text, and secrets are masked' 
 	never_says ZZZZ .git/rein/report.html
 '
 
+test_case 'a journal that cannot be read is not taken for an empty one' '
+	new_repo
+	mkdir -p .git/rein/journal.jsonl
+	exits 0 rein report --json
+	json_is ".findings[0].message" "The journal could not be read"
+'
+
 test_case 'it replaces no file but an earlier report' '
 	new_repo
 	exits 0 rein report --output page.html

@@ -65,6 +65,9 @@ test_case 'what a format does not record is not made up' '
 	says "All done."
 	counts_are "codex 2 1 1 0 0 0" "$SAMPLES/codex-old.jsonl"
 	json_is ".sessions[0] | [.tokens_known, .cwd, .title]" "[false,\"/work/app\",\"Mend the price\"]"
+	sed -E "s/(_tokens\":)([0-9]+)/\1\"\2\"/g" "$SAMPLES/claude.jsonl" >quoted
+	counts_are "claude 3 1 1 0 0 0" quoted
+	json_is ".sessions[0].tokens_known" false
 '
 
 test_case 'ATIF of another program is read without its copied context' '
@@ -175,7 +178,7 @@ test_case 'the sessions of this project are found before init, from a subfolder 
 
 	mv "$HOME" "$SCRATCH/moved"
 	exits 3 rein sessions
-	says "ABSTAIN  no session of $SCRATCH/linked"
+	says "ABSTAIN: no session of $SCRATCH/linked"
 	says "$HOME/.claude/projects"
 	CLAUDE_CONFIG_DIR=$SCRATCH/moved/.claude CODEX_HOME=$SCRATCH/moved/.codex GEMINI_CLI_HOME=$SCRATCH/moved \
 		XDG_DATA_HOME=$SCRATCH/moved/.local/share ids_are "$all"
@@ -189,7 +192,10 @@ test_case 'the database is left as it was, and is read while it is in use' '
 	equal "$(sha256sum ./*)" "$before"
 	exits 0 rein sessions open.db --show opencode-1
 	says "failed with status 3"
-	sqlite3 open.db "UPDATE session SET version = 9" "BEGIN IMMEDIATE" ".system rein sessions --json open.db >seen"
+	ln -s open.db link.db
+	sqlite3 open.db "UPDATE session SET version = 9" "BEGIN IMMEDIATE" ".system rein sessions --json open.db >seen" \
+		".system rein sessions --json link.db >linked"
+	json_is ".sessions[0].version" 9 linked
 	json_is ".sessions[0].version" 9 seen
 	sqlite3 other.db "CREATE TABLE t (x)"
 	head -c 5000 open.db >torn.db
@@ -303,6 +309,14 @@ test_case 'an export to ATIF reads back as the same steps' '
 	ids_are "atif-1 claude-1 codex-0 codex-1 codex-2 gemini-0 gemini-1 opencode-1" all
 '
 
+test_case 'a file of many sessions is exported in one reading' '
+	for i in $(seq 1500); do
+		printf "{\"type\":\"assistant\",\"sessionId\":\"s%d\",\"message\":{\"content\":\"%01000d\"}}\n" "$i" 0
+	done >many
+	(ulimit -t 5 && rein sessions many --format atif) >all
+	equal "$(wc -l <all)" 1500
+'
+
 test_case 'an export to OTLP has a span for the session, each response and each call' '
 	exits 0 rein sessions "$SAMPLES/claude.jsonl" --format otlp
 	never_says "make test"
@@ -329,6 +343,11 @@ test_case 'each wrong call says what to do' '
 	exits 3 rein sessions package.json session.gz
 	says "package.json: it is no transcript"
 	says "Unpack a copy"
+	tr "\n" "\r" <"$SAMPLES/claude.jsonl" >"$SCRATCH/mac"
+	iconv -f UTF-8 -t UTF-16 "$SAMPLES/claude-stream.jsonl" >"$SCRATCH/wide"
+	touch "$SCRATCH/empty"
+	exits 3 rein sessions "$SCRATCH"/{mac,wide,empty}
+	for text in "mac: its lines end in a CR alone" "wide: it is in UTF-16" "empty: it is empty"; do says "$text"; done
 	exits 3 rein sessions --json .
 	json_is "[.verdict, .sessions, .patterns, .other_files]" "[\"ABSTAIN\",[],[],2]"
 '

@@ -57,17 +57,22 @@ function faults() {
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 const problems = [];
+const page = await browser.newPage({ offline: true });
+page.on('request', (request) => request.url() === address || problems.push(`a request for ${request.url()}`));
+page.on('console', (message) => problems.push(message.text()));
+await page.goto(address);
+const unfold = () => page.locator('details').evaluateAll((list) => list.forEach((details) => (details.open = true)));
 let text;
 for (const [name, colorScheme, width] of [['light', 'light', 1200], ['dark', 'dark', 1200], ['narrow', 'light', 375]]) {
-  const page = await browser.newPage({ colorScheme, viewport: { width, height: 800 }, offline: true });
-  const complain = (problem) => problems.push(`${name}: ${problem}`);
-  page.on('request', (request) => request.url() === address || complain(`a request for ${request.url()}`));
-  page.on('console', (message) => complain(message.text()));
-  await page.goto(address);
-  if (shots) await page.screenshot({ path: `${shots}/${name}.png`, fullPage: true });
-  await page.locator('details').evaluateAll((list) => list.forEach((details) => (details.open = true)));
+  await page.emulateMedia({ colorScheme });
+  await page.setViewportSize({ width, height: 800 });
+  if (shots) {
+    await page.reload();
+    await page.screenshot({ path: `${shots}/${name}.png`, fullPage: true });
+  }
+  await unfold();
   if (shots) await page.screenshot({ path: `${shots}/${name}-open.png`, fullPage: true });
-  (await page.evaluate(faults)).forEach(complain);
+  for (const fault of await page.evaluate(faults)) problems.push(`${name}: ${fault}`);
   text ??= await page.locator('body').innerText();
 }
 await browser.close();

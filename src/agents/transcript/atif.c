@@ -6,7 +6,7 @@ static struct usage usage_in(const struct cell *metrics, const char *prompt, con
 {
 	int64_t all = cell_count(metrics, prompt), hits = cell_count(metrics, cached);
 	return (struct usage){ all > hits ? all - hits : 0, hits, cell_count(metrics, completion),
-			       cell_get(metrics, prompt) || cell_get(metrics, completion) };
+			       cell_has_count(metrics, prompt, completion) };
 }
 
 static enum call_end end_in(const struct cell *extra, int status)

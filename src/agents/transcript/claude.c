@@ -28,7 +28,8 @@ static void read_answer(struct sketch *sketch, const struct cell *record, const 
 	struct usage counted = { cell_count(usage, "input_tokens") +
 					 cell_count(usage, "cache_creation_input_tokens"),
 				 cell_count(usage, "cache_read_input_tokens"),
-				 cell_count(usage, "output_tokens"), usage != NULL };
+				 cell_count(usage, "output_tokens"),
+				 cell_has_count(usage, "input_tokens", "output_tokens") };
 	usage_raise(&step->usage, &counted);
 	sketch_say(sketch, step, reading_text(reading, content));
 	cell_each(block, content) {

@@ -40,7 +40,8 @@ static struct usage usage_in(const struct cell *usage)
 {
 	int64_t input = cell_count(usage, "input_tokens"), cached = cell_count(usage, "cached_input_tokens");
 	return (struct usage){ input > cached ? input - cached : 0, cached,
-			       cell_count(usage, "output_tokens"), usage != NULL };
+			       cell_count(usage, "output_tokens"),
+			       cell_has_count(usage, "input_tokens", "output_tokens") };
 }
 
 static struct str usage_name(struct sketch *sketch, struct usage usage)

@@ -89,7 +89,7 @@ static void read_answer(struct sketch *sketch, const struct cell *message, int64
 		cached = cell_count(tokens, "cached");
 	struct usage usage = { input > cached ? input - cached : 0, cached,
 			       cell_count(tokens, "output") + cell_count(tokens, "thoughts"),
-			       tokens != NULL };
+			       cell_has_count(tokens, "input", "output") };
 	sketch_set_model(sketch, cell_get(message, "model"));
 	struct trajectory_step *step = sketch_step(sketch, cell_name(message, "id"), SOURCE_AGENT, time);
 	usage_raise(&step->usage, &usage);

@@ -5,7 +5,8 @@ static struct usage usage_in(const struct cell *tokens)
 {
 	const struct cell *cache = cell_get(tokens, "cache");
 	struct usage usage = { cell_count(tokens, "input") + cell_count(cache, "write"),
-			       cell_count(cache, "read"), cell_count(tokens, "output"), tokens != NULL };
+			       cell_count(cache, "read"), cell_count(tokens, "output"),
+			       cell_has_count(tokens, "input", "output") };
 	/* Some versions count reasoning in the output as well, which shows in their total. */
 	if (cell_count(tokens, "total") != usage.input + usage.cached + usage.output)
 		usage.output += cell_count(tokens, "reasoning");

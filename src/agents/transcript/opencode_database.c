@@ -1,5 +1,6 @@
 /* OpenCode's SQLite database. It is opened read-only, and may be in use. */
 #include <sqlite3.h>
+#include <stdlib.h>
 
 #include "agents/transcript/reading.h"
 #include "base/file.h"
@@ -86,6 +87,9 @@ static bool read_session(struct database *database)
 static const char *address(struct arena *arena, const char *path)
 {
 	struct buf out = { .arena = arena };
+	char *real = realpath(path, NULL); /* the log lies beside what a symlink leads to */
+	arena_defer(arena, free, real);
+	path = real ? real : path;
 	buf_puts(&out, "file:");
 	for (const char *c = path; *c; c++)
 		buf_printf(&out, strchr("%?#/", *c) ? "%%%02X" : "%c", *c);
@@ -117,7 +121,7 @@ static int read_all(struct database *database)
 		return sqlite3_errcode(database->handle);
 	while ((code = sqlite3_step(database->sessions)) == SQLITE_ROW)
 		if (!read_session(database))
-			return SQLITE_CORRUPT;
+			return sqlite3_errcode(database->handle);
 	return code;
 }
 

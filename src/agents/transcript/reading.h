@@ -77,6 +77,9 @@ int64_t cell_time(const struct cell *cell);
 /* A number of tokens, which can neither overflow a sum nor be negative. */
 int64_t cell_count(const struct cell *object, const char *key);
 
+/* Whether there is a number under one of the two keys. */
+bool cell_has_count(const struct cell *object, const char *key, const char *other);
+
 /* Sets a field that is not yet set, if `value` is a string with something in it. */
 void sketch_fill(struct sketch *sketch, const char **field, const struct cell *value);
 void sketch_set_model(struct sketch *sketch, const struct cell *model);

@@ -95,6 +95,11 @@ int64_t cell_count(const struct cell *object, const char *key)
 	return count < 0 ? 0 : count > MAX_COUNT ? MAX_COUNT : count;
 }
 
+bool cell_has_count(const struct cell *object, const char *key, const char *other)
+{
+	return cell_is_number(cell_get(object, key)) || cell_is_number(cell_get(object, other));
+}
+
 void sketch_fill(struct sketch *sketch, const char **field, const struct cell *value)
 {
 	if (!*field && cell_raw(value).len && value->len < MAX_NAME)

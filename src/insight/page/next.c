@@ -32,6 +32,10 @@ static void advise_on_state(const struct adviser *adviser)
 {
 	struct arena *arena = adviser->arena;
 	const struct page *page = adviser->page;
+	if (page->journal_gap)
+		advise(adviser, (struct advice){ "journal", NULL, true, "The journal could not be read",
+						 str_format(arena, "So this page has nothing from it: %s.",
+							    page->journal_gap) });
 	if (page->audit.findings.len)
 		advise(adviser, (struct advice){ "journal", NULL, true, "The journal was altered",
 						 str_format(arena, "On line %d, %s.",

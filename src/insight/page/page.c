@@ -41,17 +41,20 @@ struct page page_gather(struct arena *arena, const struct page_request *request)
 	struct page page = { request, clock_wall_ms() };
 	page.survey = survey_run(arena, &(struct survey_request){ repo->root, .since = request->since,
 								  .progress = request->progress });
+	struct str journal = str_of("");
+	struct error err;
+	if (journal_open(arena, repo, &journal, &err))
+		page.audit = journal_verify(arena, repo, journal);
+	else
+		page.journal_gap = str_dup(arena, str_of(err.message));
 	page.stats = stats_measure(arena, &(struct stats_request){ repo, request->config, request->since,
 								   request->since ? NULL : &page.survey,
-								   request->progress });
+								   request->progress, &journal });
 	page.architecture = architecture_of(arena, repo, request->config);
 	page.trace = trace_of(arena, repo, request->config);
 	page.experiments = experiments_list(arena, repo, &page.unread_experiments);
 	while (page.experiments.len && page.experiments.items[page.experiments.len - 1].time < request->since)
 		page.experiments.len--;
-	struct str journal;
-	if (journal_open(arena, repo, &journal, NULL))
-		page.audit = journal_verify(arena, repo, journal);
 	section_advise(arena, &page);
 	return page;
 }

@@ -45,6 +45,7 @@ struct page {
 	struct experiments experiments;
 	size_t unread_experiments;
 	struct journal_audit audit;
+	const char *journal_gap; /* why it could not be read, or NULL */
 	VEC(struct advice) advice; /* the most pressing first */
 };
 

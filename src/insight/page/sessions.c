@@ -10,18 +10,12 @@
 static void add_totals(struct buf *out, const struct survey *survey)
 {
 	struct arena *arena = out->arena;
-	struct usage usage = { 0 };
+	struct session_summary total = survey_total(survey);
+	struct usage usage = total.head.usage;
+	int64_t subagents = (int64_t)survey_subagents(survey);
 	struct strings names = { 0 };
-	int64_t calls = 0, failed = 0, subagents = 0;
-	vec_each(session, &survey->sessions) {
-		const struct trajectory *head = &session->head;
-		strings_add_new(arena, &names, head->agent);
-		subagents += head->parent != NULL;
-		calls += head->tool_calls;
-		failed += session->failed_calls;
-		usage = (struct usage){ usage.input + head->usage.input, usage.cached + head->usage.cached,
-					usage.output + head->usage.output, usage.known || head->usage.known };
-	}
+	vec_each(session, &survey->sessions)
+		strings_add_new(arena, &names, session->head.agent);
 	buf_puts(out, "<dl class='tiles'>\n");
 	section_tile(out, "Sessions", html_number(arena, (int64_t)survey->sessions.len),
 		     str_format(arena, "of %s%s", strings_prose(arena, &names, "and"),
@@ -29,8 +23,8 @@ static void add_totals(struct buf *out, const struct survey *survey)
 						       html_count(arena, subagents, "subagent"))
 					  : ""),
 		     false);
-	section_tile(out, "Tool calls", html_number(arena, calls),
-		     str_format(arena, "%s failed", html_number(arena, failed)), false);
+	section_tile(out, "Tool calls", html_number(arena, total.head.tool_calls),
+		     str_format(arena, "%s failed", html_number(arena, total.failed_calls)), false);
 	section_tile(out, "Tokens", usage.known ? html_number(arena, usage.input + usage.output) : NULL,
 		     usage.known ? str_format(arena, "and %s read from the cache",
 					      html_number(arena, usage.cached))
@@ -47,9 +41,11 @@ static void add_pattern(struct buf *out, const struct pattern *pattern)
 	html_add(out, "</span> <span class='note'>%s in %s</span></summary><p>",
 		 html_count(arena, pattern->count, "time"), html_count(arena, pattern->sessions, "session"));
 	html_prose(out, pattern->remedy);
-	html_add(out, " <span class='note'>It cost an estimated %s and %s.</span></p>",
+	html_add(out, " <span class='note'>It cost an estimated %s%s.</span></p>",
 		 html_count(arena, pattern->wasted_calls, "call"),
-		 html_count(arena, pattern->wasted_tokens, "token"));
+		 pattern->wasted_tokens
+			 ? str_format(arena, " and %s", html_count(arena, pattern->wasted_tokens, "token"))
+			 : "");
 	if (pattern->command)
 		html_add(out, "<code class='command'>%s</code>", pattern->command);
 	for (size_t i = 0; i < pattern->evidence.len && i < MAX_EVIDENCE; i++) {
