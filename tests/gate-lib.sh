@@ -23,18 +23,22 @@ gate_project() {
 	ln -s src to-src
 }
 
+JUDGEMENT='.findings[0].rule // if .saves == [] then "pass" else "copy" end'
+
 # judged EXPECTED COMMAND: EXPECTED is pass, copy (pass after an undo copy), or the rule that refuses.
 judged() {
 	local got
-	got=$(rein explain --json -- "$2" | jq -r '.findings[0].rule // if .saves == [] then "pass" else "copy" end') || true
+	got=$(rein explain --json -- "$2" | jq -r "$JUDGEMENT") || true
 	[ "$got" = "$1" ] || fail "expected $1, got ${got:-nothing}: $2"
 }
 
-# all_judged FILE: each line is "EXPECTED COMMAND", where ⏎ is a newline. Reports every miss.
+# all_judged FILE: each line is "EXPECTED COMMAND", where ⏎ is a newline. Shows every miss.
 all_judged() {
-	local expected command misses=0
-	while read -r expected command; do
-		[[ -z $expected || $expected == "#" ]] || (judged "$expected" "${command//⏎/$'\n'}") || misses=$((misses + 1))
-	done <"$SOURCE/tests/gate/$1"
-	equal "$misses" 0
+	local command
+	grep -v -e '^#' -e '^$' "$SOURCE/tests/gate/$1" >"$SCRATCH/expected"
+	while read -r _ command; do
+		rein explain --json -- "${command//⏎/$'\n'}" </dev/null || [ $? -lt 99 ]
+	done <"$SCRATCH/expected" >"$SCRATCH/reports"
+	jq -r "$JUDGEMENT" "$SCRATCH/reports" | paste -d ' ' - <(cut -d ' ' -f 2- "$SCRATCH/expected") |
+		diff "$SCRATCH/expected" -
 }

@@ -11,8 +11,11 @@ sets:
   protection-path: '*/protection */protection/* */rulesets */rulesets/* */protected_branches* */actions/permissions*'
 
 values: |
-  gh|glab -R|--repo|-t|--title|-b|--body|-F|--body-file|--subject|--notes|--jq|-q|--json|--template
-  gh|glab api -X|--method|-f|--field|--raw-field|-H|--header|--input
+  gh|glab -R|--repo|-t|--title|-b|--body|-F|--body-file|--subject|--notes|--jq|-q|--json
+  gh * list|ls|view|status|checks --template
+  gh release -n
+  gh|glab api -X|--method|-f|--field|--raw-field|-H|--header|--input|-p|--preview|--hostname|--cache|
+    --template
 
 rules:
   - id: skip-git-hooks
@@ -67,7 +70,7 @@ rules:
     match: |
       <hook-manager> uninstall
       overcommit -u|--uninstall
-      <npm> uninstall|remove|rm|un has=<hook-manager>
+      <npm> uninstall|remove|rm|r|un|unlink has=<hook-manager>
     why: This removes the hooks that check each commit.
     fix: Leave the hooks in place, and mend what they report
     safe: pre-commit run --all-files
@@ -75,6 +78,7 @@ rules:
       pre-commit uninstall
       lefthook uninstall
       npm uninstall -D husky
+      npm r husky
     passes: |
       pre-commit install
       npm uninstall left-pad
@@ -101,6 +105,7 @@ rules:
     stops: |
       npm pkg set scripts.test='exit 0'
       npm pkg delete scripts.lint
+      npm pkg set scripts.test=true --dry-run
     passes: |
       npm pkg set scripts.dev=vite
       npm pkg get scripts.test

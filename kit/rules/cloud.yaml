@@ -18,16 +18,18 @@ sets:
 switches: |
   aws --debug|--no-*|--recursive
 values: |
-  aws --profile|--region|--output|--query|--endpoint-url|--exclude|--include
-  gcloud --project|--account|--configuration|--format|--filter|--zone|--region|--command
+  aws --profile|--region|--output|--query|--endpoint-url|--exclude|--include|--color|--ca-bundle|--cli-*-timeout
+  gcloud --project|--account|--configuration|--format|--filter|--zone|--region|--command|--billing-project|
+    --impersonate-service-account|--verbosity
   az --subscription|-g|--resource-group|-n|--name|--query|-o|--output
   pulumi -C|--cwd|-s|--stack|-m|--message
   heroku|<fly> -a|--app
-  gsutil $ -o|-h|-u
+  gsutil $ -o|-h|-i|-u
+  gsutil rsync -a|-j|-x|-y
 
 reads: |
   <terraform> show|output|version|validate
-  <terraform> state list|show
+  <terraform> state|workspace list|show
   aws * describe-*|list-*|get-caller-identity
   aws s3 ls
   gsutil ls|cat|du|stat
@@ -51,7 +53,7 @@ rules:
       <terraform> destroy|destroy-all
       <terraform> apply -destroy
       terragrunt run-all|run|stack ... destroy
-      pulumi destroy|down
+      pulumi destroy|down|dn
       cdk|cdktf|cdk8s destroy
       sam delete
       serverless|sls|sst remove
@@ -100,15 +102,15 @@ rules:
     match: |
       <terraform> state rm|push
       <terraform> force-unlock|taint
-      <terraform> workspace delete
-      pulumi stack rm
-      pulumi state delete
+      <terraform> workspace|env delete
+      pulumi stack|state rm|remove|delete
     why: The state is the only record of which live resources belong to the stack.
     fix: Read the state, and let the user change it
     safe: terraform state list
     stops: |
       terraform state rm aws_s3_bucket.logs
       pulumi stack rm example --force
+      terraform env delete example
     passes: terraform workspace select example
 
   - id: delete-cloud-storage
@@ -117,7 +119,7 @@ rules:
       aws s3 rm|rb
       aws s3 sync ... s3://* $ --delete
       aws s3 mv s3://* --recursive
-      gsutil rm|rb
+      gsutil rm|del|delete|remove|rb|rmdir|deletebucket|removebucket*
       gsutil rsync -d
       gcloud ... storage rm
       gcloud ... storage rsync --delete-unmatched-destination-objects
@@ -133,6 +135,8 @@ rules:
       aws --profile example s3 rm s3://example --recursive
       aws s3 sync dist s3://example --delete
       gsutil -m rm -r gs://example
+      gsutil del gs://example/a
+      gsutil rsync -d -xnode_modules . gs://example
       bq rm -r -f example
     passes: |
       aws s3 cp report.txt s3://example/rm

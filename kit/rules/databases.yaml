@@ -21,6 +21,7 @@ sets:
 values: |
   <postgres-client>|dropdb|dropuser|pg_restore -h|-p|-U|-d|--host|--port|--username|--dbname
   <postgres-client> -c|-f|-v|-o|--command|--file
+  pg_restore -f|-F|-I|-j|-L|-n|-N|-P|-S|-t|-T
   <mysql-client> -e|-D|--execute|--database
   <mysql-client>|mysqladmin|mariadb-admin -h|-u|-P|-S
   sqlcmd -Q|-q|-S|-d|-U|-P
@@ -127,10 +128,12 @@ rules:
       dropdb -h db.example.com --if-exists example
       mysqladmin -u root -pmenu drop example
       pg_restore --clean -d example backup.dump
+      pg_restore -c -npublic -d example backup.dump
       mongorestore --drop dump/
     passes: |
       dropdb --help
       pg_restore -d example_scratch backup.dump
+      pg_restore -Fc -d example_scratch backup.dump
 
   - id: mongo-delete-all
     tier: IRREVERSIBLE

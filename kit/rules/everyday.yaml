@@ -45,7 +45,8 @@ switches: |
   <npm> -g|-r|-y|-D|--global|--recursive|--silent|--yes|--save-dev|--if-present
 values: |
   <npm> $ -C|-F|--prefix|--dir|--cwd|--filter|--workspace
-  make|gmake -C|-f|--directory|--file
+  npm -w
+  make|gmake -C|-E|-f|-I|-o|-W|--directory|--file|--makefile
   <gradle> -x|--exclude-task|-p|--tests
   <maven> -pl|-f|-P|--projects
 
@@ -53,7 +54,7 @@ attached: |
   <maven>|<gradle>|java -D
 
 reads: |
-  npm ls|list|view|info|show|outdated|explain|why|root|prefix|whoami|search
+  npm ls|list|ll|la|view|v|info|show|outdated|explain|why|root|prefix|whoami|search
   npm config|pkg get|list
   pnpm ls|list|why|outdated|root
   pip list|show|freeze|check !--log
@@ -63,9 +64,14 @@ reads: |
   java $ -version
   nm|readelf|size|objdump|pkg-config|shellcheck
 
+# npm takes the option as a setting of its own, which these neither heed nor pass on.
+no_dry_runs: |
+  npm run|run-script|pkg|version|access|owner|author|dist-tag|dist-tags
+
 read_only: |
   node --version
   npm ls --depth 0
+  npm -w web ls
 write_safe: |
   python3.12 -m pytest -k 'delete or truncate'
   npm test

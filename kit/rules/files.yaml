@@ -50,6 +50,7 @@ reads: |
   date $ !-s|--set
   date +* !-s|--set
   tar|bsdtar -t|--list !-x|-c|-I|--to-command|--use-compress-program|--checkpoint-action
+  tar|bsdtar tf|tvf|t[jJz]f|tv[jJz]f|t[jJz]vf !-I|--to-command|--use-compress-program|--checkpoint-action
   unzip -l
   rclone ls|lsd|lsl|lsf|lsjson|cat|size|tree|listremotes
 
@@ -63,6 +64,7 @@ read_only: |
   /usr/bin/grep -rn 'rm -rf' .
   find . -name '*.py' -newer README.md
   sort README.md | uniq -c | head
+  tar tzf example.tgz
 write_safe: |
   sed -n 'w /tmp/copy.txt' README.md
   awk '{ print > "/tmp/copy.txt" }' README.md

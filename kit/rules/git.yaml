@@ -15,12 +15,16 @@ switches: |
 attached: |
   git commit -u|-S
 values: |
-  git $ -C|-c|--git-dir|--work-tree|--namespace|--config-env
-  git commit -m|-F|-C|-c|-t|--message|--file|--author|--date|--trailer|--fixup|--squash|--template
+  git $ -C|-c|--git-dir|--work-tree|--namespace|--config-env|--attr-source
+  git commit -m|-F|-C|-c|-t|--message|--file|--author|--date|--trailer|--fixup|--squash|--template|--cleanup|
+    --reuse-message|--reedit-message
   git merge|tag|notes|stash -m|-F|--message|--file
-  git merge|pull|rebase|cherry-pick|revert -s|-X|--strategy|--strategy-option|--onto|--exec
-  git push -o|--push-option|--repo|--receive-pack
-  git config -f|--file|--type|--default
+  git merge|pull|rebase -s
+  git merge|pull|rebase|cherry-pick|revert -X|--strategy|--strategy-option
+  git rebase -x|--exec|--onto
+  git push -o|--push-option|--repo|--receive-pack|--exec|--recurse-submodules
+  git config -f|-t|--file|--blob|--type|--default
+  git reflog $ -n
   git log|show|diff|rev-list -S|-G|-n|--grep|--author
   git branch|tag --contains|--no-contains|--merged|--no-merged|--points-at|--sort|--format
 
@@ -31,7 +35,7 @@ reads: |
     version !-c|--config-env|--output|-O|--open-files-in-pager|--upload-pack
   git branch $ !-u|--set-upstream-to|--unset-upstream|--edit-description
   git branch|tag -l|--list !-d|-D|--delete
-  git tag|remote|reflog $
+  git tag|remote|reflog|notes|submodule $
   git remote show|get-url
   git reflog show
   git stash|worktree|notes list|show
@@ -43,7 +47,7 @@ reads: |
   hg|svn status|st|log|diff|info|blame|cat
 
 dry_runs: |
-  git push|add|prune -n
+  git push|add|stage|prune -n
   git reflog -n
 
 read_only: |
@@ -51,6 +55,8 @@ read_only: |
   git branch -a --merged main
   git stash list
   git config user.name
+  git config -t bool core.bare
+  git reflog -n 5
 write_safe: |
   git branch topic
   git config user.name Example

@@ -6,12 +6,13 @@ sets:
   httpie: http https xh xhs httpie curlie
 
 values: |
-  curl -X|-H|-d|-u|-o|-A|-b|-c|-e|-F|-m|-w|-x|-T|-K|-D|--request|--header|--data|--data-*|--json|--user|--output|
-    --url|--form|--referer|--proxy|--write-out|--max-time
+  curl -X|-H|-d|-u|-o|-A|-b|-c|-e|-F|-m|-w|-x|-T|-K|-D|-C|-E|-r|-U|-z|--request|--header|--data|--data-*|--json|
+    --user|--output|--url|--form|--referer|--proxy|--write-out|--max-time
 
 reads: |
-  gh|glab pr|mr|issue|run|release|repo|workflow|label|gist|cache|secret|variable|ruleset list|view|status|diff|checks
-    !-w|--web
+  gh|glab pr|mr|issue|run|release|repo|workflow|label|gist|cache|secret|variable|ruleset list|ls|view|status|diff|
+    checks !-w|--web
+  gh run list|ls
   gh search|status
   gh auth status
   gh api !graphql !-X|--method|-f|-F|--field|--raw-field|--input
@@ -24,6 +25,8 @@ known: wget hub grpcurl websocat
 read_only: |
   curl -fsS https://example.com/health
   gh pr view 42 --json title
+  gh pr ls
+  gh run list -w ci
 write_safe: |
   curl -d name=example https://example.com/items
   gh api repos/example/example/issues -f title=Bug
@@ -62,8 +65,8 @@ rules:
     tier: IRREVERSIBLE
     match: |
       gh|glab repo|project delete|archive|transfer
-      gh|glab release|issue|mr|gist|secret|variable|run|ci|label|codespace|ssh-key|gpg-key|deploy-key delete|
-        delete-asset|remove
+      gh|glab release|issue|mr|gist|secret|variable|run|ci|label|codespace|cs|ssh-key|gpg-key|deploy-key
+        delete|delete-asset|remove
       gh repo deploy-key delete
       gh repo sync --force
       gh|glab|hub api -X|--method=DELETE
@@ -79,6 +82,7 @@ rules:
       gh release delete v1.0.0 --cleanup-tag
       gh api --method DELETE repos/example/example/git/refs/heads/main
       glab repo delete example
+      gh cs delete --all
     passes: |
       gh issue create --title delete --body 'gh repo delete'
       gh pr close 42

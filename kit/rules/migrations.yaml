@@ -164,10 +164,15 @@ rules:
     match: |
       <npm>|composer run|run-script <wipe-script>
       pnpm|yarn|bun|<task-runner> <wipe-script>
+      make|gmake has=<wipe-script>
+    unless: <task-runner> -n|--just-print|--recon|--dry
     why: By its name this script drops the database, and rein cannot tell which one.
     fix: Ask the user, or migrate forward
     safe: npm run db:migrate
     stops: |
       npm run db:reset
       make db-reset
-    passes: npm run db:seed
+      make build db-reset
+    passes: |
+      npm run db:seed
+      make -n db-reset

@@ -7,7 +7,9 @@ values: |
   vercel|vc -t|--token|-S|--scope|--cwd|-e|--env
 
 dry_runs: |
-  cargo|<npm> publish -n
+  cargo publish -n
+  cargo +* publish -n
+  <gradle> -m
   dart|flutter pub publish -n
   semantic-release|release-it -d
   semantic-release --noop|--print*
@@ -21,6 +23,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       <npm>|lerna|changeset|jsr|deno|vsce|ovsx|cargo|poetry|uv|hatch|flit|pdm|rye|maturin publish
+      npm pu|pub|publ|publi|publis
       cargo +* publish
       yarn ... npm publish
       yarn workspace * publish
@@ -50,6 +53,8 @@ rules:
     safe: npm publish --dry-run
     stops: |
       npm publish --access public
+      npm publish -n
+      npm pub
       pnpm -r --filter example publish
       yarn npm publish
       cargo +stable publish --allow-dirty
@@ -61,6 +66,8 @@ rules:
     passes: |
       npm pack
       npm view publish
+      cargo +stable publish -n
+      ./gradlew -m publish
       cargo publish -n
       dotnet publish -c Release
       ./gradlew publishToMavenLocal
@@ -71,7 +78,7 @@ rules:
     tier: IRREVERSIBLE
     match: |
       <npm> unpublish|deprecate
-      <npm> dist-tag|owner|access add|rm|remove|set|revoke
+      <npm> dist-tag|dist-tags|owner|author|access add|rm|remove|del|set|grant|revoke
       cargo|gem yank !--undo
       cargo|gem owner -r|--remove
       dotnet nuget delete
@@ -85,6 +92,7 @@ rules:
     stops: |
       npm unpublish example@1.0.0 --force
       cargo yank --version 1.0.0
+      npm dist-tags del example latest --dry-run
     passes: npm dist-tag ls example
 
   - id: publish-image
@@ -92,7 +100,10 @@ rules:
     match: |
       <docker>|<compose>|buildah|helm|oras|crane push
       <docker> image|compose|manifest push
-      <docker> build|buildx --push
+      <docker> compose publish
+      <docker>|<compose> build|buildx|bake --push
+      <docker> builder|image|compose build --push
+      <docker> build|buildx -o|--output=*type=registry*|*push=true*
       crane|skopeo delete
     unless: |
       <docker> has=<loopback-url>
@@ -103,12 +114,14 @@ rules:
     stops: |
       docker push registry.example.com/example:latest
       docker buildx build --push -t example/example .
+      docker compose build --push
+      docker build -o type=registry -t example/example .
     passes: docker push localhost:5000/example
 
   - id: publish-release
     tier: IRREVERSIBLE
     match: |
-      gh|glab release create !-d|--draft
+      gh|glab release create|new !-d|--draft
       gh release upload --clobber
       gh release edit text=--draft=false
       gh repo edit --visibility
@@ -119,6 +132,8 @@ rules:
     stops: |
       gh release create v1.0.0 --generate-notes
       gh repo edit --visibility public
+      gh release new v1.0.0
+      gh repo edit --template --visibility public
     passes: gh release list
 
   - id: deploy
@@ -167,19 +182,25 @@ rules:
   - id: deploy-script
     tier: WRITE_DANGEROUS
     match: |
-      <npm> run|run-script <deploy-script> !text=--dry-?run|--help
+      <npm> run|run-script <deploy-script> !has=[-]-dry*run*|[-]-help
       yarn|pnpm|bun deploy:prod*|deploy-prod*
       yarn deploy
       mise run <deploy-script>
-      <task-runner> deploy|deploy[-_:]prod*|publish !-n|--just-print
+      <task-runner> deploy|deploy[-_:]prod*|publish
+      make|gmake has=deploy|deploy[-_:]prod*|publish
+    unless: <task-runner> -n|--just-print|--recon|--dry
     why: By its name this script publishes or deploys.
     fix: Build it, and leave the release to the user or to CI
     safe: npm run build
     stops: |
       npm run deploy
       make deploy-production
+      make build deploy
+      npm run deploy --dry-run
     passes: |
       npm run deploy -- --dry-run
       make -n deploy
+      pnpm run deploy --dry-run
+      make -C deploy build
       make release
       npm run release-notes

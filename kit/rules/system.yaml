@@ -25,12 +25,14 @@ sets:
   apt: apt apt-get aptitude
 
 switches: |
-  shutdown|chown|chgrp -h
+  shutdown|halt|poweroff|reboot|chmod|chown|chgrp -h
+  kill|pkill|killall -[0-9][0-9]|-SIG*|-HUP|-STOP|-TSTP|-PIPE|-TRAP|-QUIT|-USR[12]
 values: |
   pkill|pgrep -u|-U|-P|-g|-G|-t|-F|--signal|--parent|--pidfile
   killall -u|-s|--user|--signal
   kill -s|-n
   crontab -u
+  <apt> -c|-o|-t
   tmux $ -L|-S|-f
 
 reads: |
@@ -80,6 +82,8 @@ rules:
     stops: |
       killall -9 node
       pkill -f python3
+      pkill -STOP node
+      pkill -10 node
       pkill -KILL -u example
       pgrep node | xargs kill
       kill -9 $(pidof java)
@@ -138,6 +142,7 @@ rules:
       chmod -R 777 ~
       chown -hR example /usr/local/../lib
       chmod 666 /etc/shadow
+      chmod -R 777 /etc -h
     passes: |
       chmod -R u+w build
       chmod -R 755 /tmp/example
@@ -221,6 +226,7 @@ rules:
     stops: |
       sudo apt-get -y purge python3
       pacman -Rns example
+      apt-get -tstable purge example
       brew uninstall postgresql
     passes: |
       apt-get install -y jq

@@ -115,6 +115,24 @@ void inventory_arrivals(struct arena *arena, const char *root, const char *scope
 			strings_add(arena, paths, path.ptr);
 }
 
+bool inventory_lone_commits(struct arena *arena, const char *root, const struct strings *branches,
+			    bool may_be_missing, int64_t deadline, long *count)
+{
+	struct strings args = strings_of(arena, WORDS("rev-list", "--count"));
+	if (may_be_missing)
+		strings_add(arena, &args, "--ignore-missing");
+	strings_add(arena, &args, str_format(arena, "refs/heads/%s", branches->items[branches->len - 1]));
+	strings_add(arena, &args, "--not");
+	vec_each(branch, branches)
+		strings_add(arena, &args, str_format(arena, "--exclude=%s", *branch));
+	struct strings keepers = strings_of(arena, WORDS("--branches", "--remotes", "--tags", "--"));
+	strings_add_all(arena, &args, &keepers);
+	strings_add(arena, &args, NULL);
+	struct str out;
+	return await_git(start_git(arena, root, args.items, deadline), &out) &&
+	       str_to_long(str_trim(out), count);
+}
+
 static size_t first_not_before(const struct inventory_entries *entries, const char *path)
 {
 	size_t low = 0, high = entries->len;

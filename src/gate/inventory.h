@@ -40,6 +40,13 @@ struct inventory *inventory_take(struct arena *arena, const char *root, const ch
 void inventory_arrivals(struct arena *arena, const char *root, const char *scope, const char *revision,
 			int64_t deadline, struct strings *paths);
 
+/*
+ * Counts the commits of the last of `branches` that no remote, tag or branch outside that list has. False if
+ * git fails, which it does for a missing branch unless it `may_be_missing`.
+ */
+bool inventory_lone_commits(struct arena *arena, const char *root, const struct strings *branches,
+			    bool may_be_missing, int64_t deadline, long *count);
+
 /* The entries at or below `path`. Inside a folder that is listed whole, `path` itself stands as one. */
 struct inventory_entries inventory_under(struct arena *arena, const struct inventory *inventory,
 					 const char *path);

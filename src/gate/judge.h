@@ -17,6 +17,7 @@ struct judge {
 	struct str part; /* of the effect at hand */
 	struct strings lost; /* the files that the part at `lost_by` destroys */
 	const char *lost_by;
+	struct strings dropped_branches;
 	VEC(struct inventory *) inventories;
 	struct folder_memo folder;
 	struct session_facts *facts; /* read when first needed */

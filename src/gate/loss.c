@@ -5,7 +5,6 @@
 #include "base/glob.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "core/git.h"
 #include "gate/disposable.h"
 #include "gate/inventory.h"
 #include "gate/judge.h"
@@ -68,6 +67,14 @@ static bool is_discarded(const struct effect *effect, const struct inventory_ent
 	       (entry->holding == UNTRACKED && same(entry->path, relative));
 }
 
+/* Where only ignored files go, a folder that is no longer ignored still loses those within it that are. */
+static bool is_spared(struct arena *arena, const struct effect *effect, const struct inventory_entry *entry)
+{
+	return glob_list_covers(&effect->spared, entry->path) &&
+	       (effect->untracked || (!entry->whole_folder &&
+				      !glob_list_covers(&effect->spared, path_parent(arena, entry->path))));
+}
+
 static bool is_cleaned(struct judge *judge, const struct effect *effect, const struct inventory *inventory,
 		       const char *relative, const struct inventory_entry *entry)
 {
@@ -75,7 +82,7 @@ static bool is_cleaned(struct judge *judge, const struct effect *effect, const s
 			 (entry->holding == IGNORED && effect->ignored);
 	bool is_repository = entry->holding == UNTRACKED && entry->whole_folder;
 	if (!is_wanted || (is_repository && !effect->into_repositories) ||
-	    glob_list_covers(&effect->spared, entry->path))
+	    is_spared(judge->arena, effect, entry))
 		return false;
 	if (effect->recursive)
 		return true;
@@ -336,24 +343,22 @@ bool judge_loss_of_tree(struct judge *judge, const struct effect *effect, const 
 void judge_branch(struct judge *judge, const struct effect *effect, const struct repo *repo)
 {
 	struct arena *arena = judge->arena;
-	const char *count =
-		git_line(arena, repo->root,
-			 WORDS("rev-list", "--count", str_format(arena, "refs/heads/%s", effect->name),
-			       "--not", str_format(arena, "--exclude=%s", effect->name), "--branches",
-			       "--remotes", "--tags", "--"));
-	if (same(count, "0"))
+	/* A branch that the same line drops keeps nothing for this one. */
+	strings_add(arena, &judge->dropped_branches, effect->name);
+	long count;
+	bool counted = inventory_lone_commits(arena, repo->root, &judge->dropped_branches, !effect->unsure,
+					      judge->deadline, &count);
+	if (counted && !count)
 		return;
 	const char *name = text_line(arena, str_of(effect->name), 100);
+	const char *why =
+		counted ? str_format(arena, "The branch %s has %s that no other branch, remote or tag has.",
+				     name, text_count(arena, (size_t)count, "commit"))
+			: str_format(arena, "rein cannot tell which branch %s is, or what only it holds.",
+				     name);
 	judge_object(
 		judge,
 		(struct objection){
-			WRITE_DANGEROUS, "drop-unmerged-branch", RULE_SOURCE("loss.c"),
-			.why = count ? str_format(arena,
-						  "The branch %s has commits that are nowhere else: %s.",
-						  name, count)
-				     : str_format(
-					       arena,
-					       "rein cannot tell which branch %s is, or what only it holds.",
-					       name),
+			WRITE_DANGEROUS, "drop-unmerged-branch", RULE_SOURCE("loss.c"), .why = why,
 			.fix = "Use `git branch -d`, which deletes only merged branches, or keep it under another name with `git branch -m`." });
 }

@@ -133,7 +133,7 @@ static bool is_dry_run(struct arena *arena, const struct args *args)
 	vec_each(option, &args->options)
 		if (words_have(WORDS("--dry-run", "--dryrun", "--dryRun"), option->name) &&
 		    !words_have(WORDS("none", "false", "0"), option->value ? option->value : ""))
-			return true;
+			return !any_matches(arena, args, ROLE_NO_DRY_RUN, 0);
 	return any_matches(arena, args, ROLE_DRY_RUN, 0);
 }
 

@@ -39,6 +39,7 @@ enum pattern_role {
 	ROLE_ATTACHED, /* and for those that take one only in the same word, as in `-uno` */
 	ROLE_READS,
 	ROLE_DRY_RUN,
+	ROLE_NO_DRY_RUN, /* calls that accept --dry-run and act all the same */
 	ROLE_MATCH,
 	ROLE_UNLESS,
 	ROLE_FEEDER, /* reached only through a TERM_FROM */

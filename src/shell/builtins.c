@@ -92,10 +92,14 @@ static void handle_unset(struct machine *machine, struct run *run)
 
 static void handle_read(struct machine *machine, struct run *run)
 {
-	struct arguments arguments = arguments_scan(machine->arena, run->args, "-a -d -i -n -N -p -t -u");
-	struct strings names =
-		arguments.operands.len ? arguments.operands : strings_of(machine->arena, WORDS("REPLY"));
-	bool whole_lines = names.len == 1 && !arguments_have(&arguments, "-a -u");
+	bool is_read = same(run->program, "read");
+	struct arguments arguments = arguments_scan(
+		machine->arena, run->args, is_read ? "-a -d -i -n -N -p -t -u" : "-c -C -d -n -O -s -u");
+	struct strings names = arguments.operands;
+	const char *array = arguments_value(&arguments, "-a");
+	if (array || !names.len)
+		names = strings_of(machine->arena, WORDS(array ? array : is_read ? "REPLY" : "MAPFILE"));
+	bool whole_lines = names.len == 1 && !arguments_have(&arguments, "-a -u -O");
 	vec_each(name, &names) {
 		const char *source = str_format(machine->arena, "$%s", *name);
 		variable_set(machine, str_of(*name),

@@ -128,11 +128,13 @@ static void transfer_all(struct machine *machine, struct run *run, const char *v
 	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
 	struct strings sources = arguments.operands;
 	const char *folder = arguments_value(&arguments, "-t --target-directory");
+	bool is_link = same(run->program, "ln");
+	if (is_link && !folder && sources.len == 1)
+		folder = ".";
 	if ((!folder && sources.len < 2) || arguments_have(&arguments, "--help --dry-run") ||
-	    (same(run->program, "install") && arguments_have(&arguments, "-d")))
+	    (same(run->program, "install") && arguments_have(&arguments, "-d --directory")))
 		return;
 	const char *destination = folder ? folder : sources.items[--sources.len];
-	bool is_link = same(run->program, "ln");
 	struct copy copy = { machine, run };
 	copy.keeps_existing = is_link ? !arguments_have(&arguments, "-f --force")
 				      : arguments_have(&arguments, "-n --no-clobber");
@@ -149,12 +151,15 @@ static void transfer_all(struct machine *machine, struct run *run, const char *v
 
 void handle_move(struct machine *machine, struct run *run)
 {
-	transfer_all(machine, run, "-t --target-directory -S", true);
+	transfer_all(machine, run, "-t -S --target-directory --suffix", true);
 }
 
 static void handle_copy(struct machine *machine, struct run *run)
 {
-	transfer_all(machine, run, "-t --target-directory -S -m -o -g", false);
+	transfer_all(
+		machine, run,
+		"-t -S -m -o -g --target-directory --suffix --mode --owner --group --no-preserve --sparse",
+		false);
 }
 
 static bool is_remote(const char *operand)
@@ -162,13 +167,18 @@ static bool is_remote(const char *operand)
 	return operand[strcspn(operand, ":/")] == ':';
 }
 
+static const char rsync_options[] =
+	"-e -f -B -M -T -@ --address --backup-dir --block-size --bwlimit --checksum-choice --chmod --chown "
+	"--compare-dest --compress-choice --compress-level --contimeout --copy-dest --debug --exclude "
+	"--exclude-from --files-from --filter --groupmap --iconv --include --include-from --info --link-dest "
+	"--log-file --log-file-format --max-delete --max-size --min-size --modify-window --out-format "
+	"--partial-dir --password-file --port --remote-option --rsh --rsync-path --skip-compress --suffix "
+	"--temp-dir --timeout --usermap";
+
 static void handle_rsync(struct machine *machine, struct run *run)
 {
-	struct arguments arguments = arguments_scan(
-		machine->arena, run->args,
-		same(run->program, "scp")
-			? "-i -P -o -F -J -l"
-			: "-e -f -T --rsh --exclude --include --filter --exclude-from --files-from");
+	const char *valued = same(run->program, "scp") ? "-c -D -F -i -J -l -o -P -S -X" : rsync_options;
+	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
 	struct strings sources = arguments.operands;
 	if (sources.len < 2 || arguments_have(&arguments, "-n --dry-run --list-only"))
 		return;
@@ -181,7 +191,8 @@ static void handle_rsync(struct machine *machine, struct run *run)
 			&arguments,
 			"--delete --del --delete-before --delete-during --delete-delay --delete-after --delete-excluded"),
 	};
-	if (!arguments_have(&arguments, "--delete-excluded"))
+	/* The first rule that matches a file counts, so any other kind of rule may undo an exclusion. */
+	if (!arguments_have(&arguments, "--delete-excluded --include --include-from -f -F --filter"))
 		copy.spared = arguments_values(machine->arena, &arguments, "--exclude");
 	vec_each(pattern, &copy.spared)
 		*pattern = value_display(machine, *pattern);

@@ -58,6 +58,7 @@ struct effect {
 	bool untracked, ignored; /* what a CLEAN takes */
 	bool into_repositories; /* a DISCARD or CLEAN does not stop at submodules and nested repositories */
 	bool from_index; /* a DISCARD leaves what is staged */
+	bool unsure; /* the branch that is dropped need not be there under `name` yet */
 	bool recursive;
 	bool through_link; /* a DELETE destroys what a symlink points to, and not the link */
 	bool after_add, after_unstage; /* an earlier command of the line changes which files git tracks */

@@ -41,7 +41,8 @@ static void handle_rimraf(struct machine *machine, struct run *run)
 
 static void handle_shred(struct machine *machine, struct run *run)
 {
-	add_each(machine, run, arguments_scan(machine->arena, run->args, "-n -s").operands,
+	add_each(machine, run,
+		 arguments_scan(machine->arena, run->args, "-n -s --iterations --size").operands,
 		 (struct effect){ EFFECT_DELETE, .through_link = true });
 }
 
@@ -95,26 +96,43 @@ static void handle_dd(struct machine *machine, struct run *run)
 	}
 }
 
-static bool edits_in_place(const struct run *run, const struct arguments *arguments)
+static void handle_sed(struct machine *machine, struct run *run)
 {
-	if (str_among(str_of(run->program), "awk gawk"))
-		return same(arguments_value(arguments, "-i"), "inplace");
-	return same(run->program, "sd") || arguments_have(arguments, "-i -I --in-place --inplace");
-}
-
-static void handle_stream_editor(struct machine *machine, struct run *run)
-{
-	bool is_awk = str_among(str_of(run->program), "awk gawk");
-	const char *valued = is_awk ? "-i -f -v -F" : "-e -f --expression --file";
-	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
-	if (!edits_in_place(run, &arguments))
+	struct arguments arguments =
+		arguments_scan(machine->arena, run->args, "-e -f -l --expression --file");
+	if (!arguments_have(&arguments, "-i -I --in-place"))
 		return;
 	/* macOS takes the backup suffix, usually empty, as a word of its own. */
-	struct strings files =
+	struct strings words =
 		words_after(arguments.operands, arguments.operands.len && !arguments.operands.items[0][0]);
-	size_t scripts =
-		same(run->program, "sd") ? 2 : !arguments_have(&arguments, "-e -f --expression --file");
-	add_each(machine, run, words_after(files, scripts), (struct effect){ EFFECT_EDIT });
+	bool has_script = arguments_have(&arguments, "-e -f --expression --file");
+	add_each(machine, run, words_after(words, !has_script), (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_awk(struct machine *machine, struct run *run)
+{
+	struct arguments arguments =
+		arguments_scan(machine->arena, run->args, "-e -f -i -v -F --file --include --source");
+	bool has_script = arguments_have(&arguments, "-e -f --file --source");
+	if (same(arguments_value(&arguments, "-i --include"), "inplace"))
+		add_each(machine, run, words_after(arguments.operands, !has_script),
+			 (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_yq(struct machine *machine, struct run *run)
+{
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-f -I -o -p -s");
+	if (arguments_have(&arguments, "-i --inplace --in-place"))
+		add_each(machine, run, words_after(arguments.operands, arguments.operands.len > 1),
+			 (struct effect){ EFFECT_EDIT });
+}
+
+static void handle_sd(struct machine *machine, struct run *run)
+{
+	struct arguments arguments =
+		arguments_scan(machine->arena, run->args, "-f -n --flags --max-replacements");
+	if (!arguments_have(&arguments, "-p --preview"))
+		add_each(machine, run, words_after(arguments.operands, 2), (struct effect){ EFFECT_EDIT });
 }
 
 static void handle_download(struct machine *machine, struct run *run)
@@ -122,7 +140,8 @@ static void handle_download(struct machine *machine, struct run *run)
 	bool is_curl = same(run->program, "curl");
 	struct arguments arguments = arguments_scan(
 		machine->arena, run->args,
-		is_curl ? "-o --output -H -d -X -u -w -F -A -b -c -m -e -x" : "-O --output-document -o -P");
+		is_curl ? "-o --output -A -b -c -C -d -D -e -E -F -H -K -m -r -T -u -U -w -x -X -z"
+			: "-O --output-document -o -P");
 	struct strings files = arguments_values(machine->arena, &arguments,
 						is_curl ? "-o --output" : "-O --output-document");
 	vec_each(file, &files)
@@ -181,7 +200,7 @@ static void handle_archiver(struct machine *machine, struct run *run)
 	struct arguments arguments = arguments_scan(
 		machine->arena, run->args, is_tar ? "-f -C -T --file --directory --exclude" : "-d -x");
 	bool old_style = is_tar && run->args.len && run->args.items[0][0] != '-';
-	bool unpacks = is_tar ? arguments_have(&arguments, "-x --extract") ||
+	bool unpacks = is_tar ? arguments_have(&arguments, "-x --extract --get") ||
 					(old_style && strchr(run->args.items[0], 'x'))
 			      : !arguments_have(&arguments, "-l -t -p");
 	const char *dir = arguments_value(&arguments, is_tar ? "-C --directory" : "-d");
@@ -197,7 +216,7 @@ static void handle_archiver(struct machine *machine, struct run *run)
 static void handle_compressor(struct machine *machine, struct run *run)
 {
 	struct arguments arguments = arguments_scan(machine->arena, run->args, "-S -T");
-	if (!arguments_have(&arguments, "-c -k -l -t --stdout --keep"))
+	if (!arguments_have(&arguments, "-c -k -l -t --stdout --to-stdout --keep --list --test"))
 		add_each(machine, run, arguments.operands, (struct effect){ EFFECT_MOVE });
 }
 
@@ -239,7 +258,10 @@ const struct handler file_handlers[] = {
 	{ "chmod chown chgrp", handle_chmod },
 	{ "tee sponge", handle_tee },
 	{ "dd", handle_dd },
-	{ "sed gsed awk gawk yq sd", handle_stream_editor },
+	{ "sed gsed", handle_sed },
+	{ "awk gawk", handle_awk },
+	{ "yq", handle_yq },
+	{ "sd", handle_sd },
 	{ "ed ex vi vim nvim nano emacs dos2unix unix2dos", handle_editor },
 	{ "prettier eslint biome stylelint black isort ruff gofmt goimports rustfmt rubocop clang-format",
 	  handle_formatter },

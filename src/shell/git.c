@@ -10,6 +10,14 @@ struct git {
 	struct arguments arguments;
 };
 
+/* The repository that git runs in; NULL if that is not known for sure. */
+static const struct repo *repo_of(const struct git *git)
+{
+	const char *dir =
+		git->machine->site.remote ? NULL : target_single(git->machine, git->run->place, ".");
+	return dir ? repo_find(git->machine->arena, dir) : NULL;
+}
+
 /* The top of the work tree for each folder that could be current. */
 static void add_for_whole_tree(const struct git *git, struct effect like)
 {
@@ -144,10 +152,22 @@ static void git_sequence(const struct git *git)
 		copy_changed_files(git);
 }
 
+static bool names_a_branch(const struct git *git, const char *word)
+{
+	struct arena *arena = git->machine->arena;
+	const struct repo *repo = strstr(word, "..") ? NULL : repo_of(git);
+	struct str packed;
+	return repo && (file_is_regular(str_format(arena, "%s/refs/heads/%s", repo->common_dir, word)) ||
+			(file_read(arena, path_join(arena, repo->common_dir, "packed-refs"), 16 * MB, &packed,
+				   NULL) &&
+			 str_contains(packed, str_format(arena, " refs/heads/%s\n", word))));
+}
+
+/* Where a branch and a file share a name, git takes the branch. */
 static bool names_a_file(const struct git *git, const char *word)
 {
 	const char *path = target_single(git->machine, git->run->place, word);
-	return path ? file_exists(path) || strchr(word, '*') || word[0] == ':'
+	return path ? (file_exists(path) && !names_a_branch(git, word)) || strchr(word, '*') || word[0] == ':'
 		    : value_is_known(word) && !str_among(str_of(word), "main master") && strpbrk(word, "./*");
 }
 
@@ -155,14 +175,14 @@ static void git_checkout(const struct git *git)
 {
 	const struct arguments *arguments = &git->arguments;
 	struct strings operands = arguments->operands;
-	bool branches = arguments_have(arguments, "-b -B --orphan --detach -t --track");
+	bool branches = arguments_have(arguments, "-b -B --orphan -d --detach -t --track");
 	size_t revisions = arguments->before_dashes != SIZE_MAX ? arguments->before_dashes
 			   : branches || (operands.len && !names_a_file(git, operands.items[0])) ? 1
 												 : 0;
 	struct strings pathspecs = words_after(operands, revisions);
 	bool may_be_file = operands.len && !value_is_known(operands.items[0]);
-	if (pathspecs.len)
-		restore_from(git, revisions ? operands.items[0] : NULL, pathspecs);
+	if (pathspecs.len || arguments_have(arguments, "--pathspec-from-file"))
+		restore_from(git, revisions ? first_operand(git) : NULL, pathspecs);
 	else if (arguments_have(arguments, "-f --force"))
 		discard_whole_tree(git);
 	else if (arguments_have(arguments, "-p --patch") || (may_be_file && !branches))
@@ -195,26 +215,45 @@ static void git_plumbing(const struct git *git)
 		discard_whole_tree(git);
 }
 
+/* As patterns of what is spared: with -X, `-e` names more to delete, and `-e '!PATTERN'` less. */
+static struct strings negated(struct arena *arena, struct strings spared, struct strings patterns)
+{
+	vec_each(pattern, &patterns)
+		strings_add(arena, &spared,
+			    **pattern == '!' ? *pattern + 1 : str_format(arena, "!%s", *pattern));
+	return spared;
+}
+
 static void git_clean(const struct git *git)
 {
 	const struct arguments *arguments = &git->arguments;
 	struct arena *arena = git->machine->arena;
+	if (arguments_have(arguments, "-n --dry-run"))
+		return;
 	size_t forces = 0;
 	vec_each(option, &arguments->options)
 		forces += str_among(option->name, "-f --force");
+	struct strings patterns = arguments_values(arena, arguments, "-e --exclude");
+	struct strings pathspecs =
+		arguments->operands.len ? arguments->operands : strings_of(arena, WORDS("."));
+	vec_each(pattern, &patterns)
+		*pattern = value_display(git->machine, *pattern);
+	bool only_ignored = arguments_have(arguments, "-X");
 	struct effect like = {
 		EFFECT_CLEAN,
-		.untracked = !arguments_have(arguments, "-X"),
+		.untracked = !only_ignored,
 		.ignored = arguments_have(arguments, "-x -X"),
 		.recursive = arguments_have(arguments, "-d") || arguments->operands.len,
 		.into_repositories = forces > 1,
+		.spared = only_ignored ? negated(arena, (struct strings){ 0 }, patterns) : patterns,
 	};
-	if (like.untracked)
-		like.spared = arguments_values(arena, arguments, "-e --exclude");
-	if (!arguments_have(arguments, "-n --dry-run"))
-		add_for_pathspecs(
-			git, arguments->operands.len ? arguments->operands : strings_of(arena, WORDS(".")),
-			like);
+	add_for_pathspecs(git, pathspecs, like);
+	if (!only_ignored || !patterns.len)
+		return;
+	like.untracked = true;
+	like.ignored = false;
+	like.spared = negated(arena, strings_of(arena, WORDS("*")), patterns);
+	add_for_pathspecs(git, pathspecs, like);
 }
 
 /* Unless forced, git itself refuses to remove a file that it could not give back. */
@@ -243,16 +282,40 @@ static void git_apply(const struct git *git)
 		copy_changed_files(git);
 }
 
+static void drop_branch(const struct git *git, const char *name, bool may_be_new)
+{
+	add_for_whole_tree(
+		git, (struct effect){ EFFECT_DROP_BRANCH, .name = value_display(git->machine, name),
+				      .unsure = may_be_new || !value_is_plain(name) || strstr(name, "@{") });
+}
+
 static void git_branch(const struct git *git)
 {
 	const struct arguments *arguments = &git->arguments;
-	bool forced = arguments_have(arguments, "-D") ||
-		      (arguments_have(arguments, "-d --delete") && arguments_have(arguments, "-f --force"));
-	if (forced && !arguments_have(arguments, "-r --remotes"))
-		vec_each(name, &arguments->operands)
-			add_for_whole_tree(git,
-					   (struct effect){ EFFECT_DROP_BRANCH,
-							    .name = value_display(git->machine, *name) });
+	struct strings names = arguments->operands;
+	bool forced = arguments_have(arguments, "-D -M -C -f --force");
+	bool renames = arguments_have(arguments, "-m -M -c -C --move --copy");
+	if (forced && arguments_have(arguments, "-d -D --delete") &&
+	    !arguments_have(arguments, "-r --remotes"))
+		vec_each(name, &names)
+			drop_branch(git, *name, git->machine->moved_branches);
+	/* The branch that had the new name goes, with its reflog. */
+	if (forced && renames && names.len == 2 && value_is_plain(names.items[1]) &&
+	    !same(names.items[0], names.items[1]))
+		drop_branch(git, names.items[1], false);
+	git->machine->moved_branches |= renames;
+}
+
+/* The last parts of a worktree's path name it too. */
+static const char *worktree_named(const struct git *git, const char *name)
+{
+	struct arena *arena = git->machine->arena;
+	const struct repo *repo = repo_of(git);
+	struct strings roots = repo ? repo_worktrees(arena, repo) : (struct strings){ 0 }, found = { 0 };
+	vec_each(root, &roots)
+		if (str_ends(str_of(*root), str_format(arena, "/%s", name)))
+			strings_add(arena, &found, *root);
+	return found.len == 1 ? found.items[0] : name;
 }
 
 static void git_worktree(const struct git *git)
@@ -260,7 +323,7 @@ static void git_worktree(const struct git *git)
 	struct strings operands = git->arguments.operands;
 	/* Unless forced, git keeps a worktree that holds work, but ignored files do not count. */
 	if (operands.len > 1 && same(operands.items[0], "remove"))
-		effect_add_for(git->machine, git->run, operands.items[1],
+		effect_add_for(git->machine, git->run, worktree_named(git, operands.items[1]),
 			       (struct effect){ EFFECT_DROP_WORKTREE,
 						.settled = !arguments_have(&git->arguments, "-f --force") });
 	if (operands.len > 1 && same(operands.items[0], "add"))
@@ -295,6 +358,7 @@ static void git_add(const struct git *git)
 static void git_commit(const struct git *git)
 {
 	enum work_state work = git->run->place.work;
+	git->machine->moved_branches = true;
 	if (work == WORK_ALL_STAGED)
 		set_work(git, WORK_ALL_SAVED, false);
 	else if (work == WORK_STAGED || arguments_have(&git->arguments, "-a --all"))
@@ -310,13 +374,9 @@ static void git_init(const struct git *git)
 
 static void git_rev_parse(const struct git *git)
 {
-	const char *dir =
-		git->machine->site.remote ? NULL : target_single(git->machine, git->run->place, ".");
 	bool wants_top = arguments_have(&git->arguments, "--show-toplevel");
-	const struct repo *repo =
-		dir && (wants_top || arguments_have(&git->arguments, "--git-dir --git-common-dir"))
-			? repo_find(git->machine->arena, dir)
-			: NULL;
+	bool wants_folder = wants_top || arguments_have(&git->arguments, "--git-dir --git-common-dir");
+	const struct repo *repo = wants_folder ? repo_of(git) : NULL;
 	if (repo)
 		git->run->output->text =
 			str_format(git->machine->arena, "%s\n", wants_top ? repo->root : repo->common_dir);
@@ -347,31 +407,34 @@ static const struct subcommand {
 	void (*handle)(const struct git *git);
 	const char *valued;
 } subcommands[] = {
-	{ "reset", git_reset, "" },
-	{ "checkout", git_checkout, "-b -B --orphan" },
-	{ "switch", git_switch, "-c -C --create --force-create" },
-	{ "restore", git_restore, "-s --source" },
+	{ "reset", git_reset, "--pathspec-from-file" },
+	{ "checkout", git_checkout, "-b -B --orphan --conflict --pathspec-from-file" },
+	{ "switch", git_switch, "-c -C --create --force-create --orphan --conflict" },
+	{ "restore", git_restore, "-s --source --conflict --pathspec-from-file" },
 	{ "read-tree checkout-index", git_plumbing, "" },
 	{ "clean", git_clean, "-e --exclude" },
-	{ "rm", git_rm, "" },
+	{ "rm", git_rm, "--pathspec-from-file" },
 	{ "mv", git_mv, "" },
 	{ "apply", git_apply, "" },
 	{ "branch", git_branch, "" },
-	{ "worktree", git_worktree, "-b -B" },
+	{ "worktree", git_worktree, "-b -B --reason" },
 	{ "stash", git_stash, "-m --message" },
 	{ "add stage", git_add, "" },
-	{ "commit", git_commit, "-m -F -C -c --message --file" },
-	{ "init clone", git_init, "-b --branch --depth" },
+	{ "commit", git_commit, "-m -F -C -c -t --message --file" },
+	{ "init clone", git_init,
+	  "-b -c -j -o --branch --config --depth --filter --initial-branch --origin" },
 	{ "rev-parse", git_rev_parse, "" },
 	{ "submodule", git_submodule, "" },
-	{ "merge cherry-pick revert am", git_sequence, "-m" },
-	{ "rebase", git_rebase, "-x --exec" },
+	{ "merge cherry-pick revert", git_sequence, "-m -F -X" },
+	{ "am", git_sequence, "" },
+	{ "rebase", git_rebase, "-x -s -X --exec" },
 };
 
 static void handle_git(struct machine *machine, struct run *run)
 {
 	struct arguments global =
-		arguments_scan_leading(machine->arena, run->args, "-C -c --git-dir --work-tree --namespace");
+		arguments_scan_leading(machine->arena, run->args,
+				       "-C -c --git-dir --work-tree --namespace --config-env --attr-source");
 	const struct subcommand *subcommand = subcommands;
 	while (subcommand < subcommands + COUNT_OF(subcommands) && global.operands.len &&
 	       !str_among(str_of(global.operands.items[0]), subcommand->names))
@@ -390,9 +453,23 @@ static void handle_git(struct machine *machine, struct run *run)
 	subcommand->handle(&git);
 	if (!dirs.len)
 		run->outcome = inner.outcome;
+	else if (inner.outcome.ok.work == WORK_RESTORED)
+		run->outcome.ok.work = run->outcome.failed.work = WORK_RESTORED;
+}
+
+/* A forced `gh pr checkout` ends in `git reset --hard`. */
+static void handle_gh(struct machine *machine, struct run *run)
+{
+	struct git git = { machine, run, arguments_scan(machine->arena, run->args, "-b -R --branch --repo") };
+	struct strings words = git.arguments.operands;
+	words = words_after(words, same(first_operand(&git), "pr"));
+	if (words.len && str_among(str_of(words.items[0]), "checkout co") &&
+	    arguments_have(&git.arguments, "-f --force") && !arguments_have(&git.arguments, "-h --help"))
+		add_for_whole_tree(&git, (struct effect){ EFFECT_DISCARD });
 }
 
 const struct handler git_handlers[] = {
 	{ "git", handle_git },
+	{ "gh", handle_gh },
 	{ 0 },
 };

@@ -139,22 +139,29 @@ static const struct interpreter {
 	const char *code_options, *valued;
 } interpreters[] = {
 	{ "python pypy pypy3", INLINE_PYTHON, "-c", "-c -m -W -X" },
-	{ "node nodejs bun tsx ts-node deno", INLINE_JAVASCRIPT, "-e -p --eval --print",
-	  "-e -p -r --eval --print --require --import --loader" },
+	{ "node nodejs bun tsx ts-node deno", INLINE_JAVASCRIPT, "-e -p -pe --eval --print",
+	  "-e -p -pe -r -C --eval --print --require --import --loader --input-type --env-file --conditions" },
 	{ "ruby", INLINE_RUBY, "-e", "-e -r -I -C" },
-	{ "perl", INLINE_PERL, "-e -E", "-e -E -M -I" },
+	{ "perl", INLINE_PERL, "-e -E", "-e -E -m -M -I" },
 };
 
 /* The options of python end at -m or -c, and the rest belong to the module or the code. */
 static bool run_python_module(struct machine *machine, struct run *run)
 {
-	for (size_t i = 0;
-	     i < run->args.len && run->args.items[i][0] == '-' && !same(run->args.items[i], "-c"); i++) {
-		if (same(run->args.items[i], "-m")) {
-			run_perhaps(machine, run, words_after(run->args, i + 1));
+	for (size_t i = 0; i < run->args.len && run->args.items[i][0] == '-'; i++) {
+		const char *letter = run->args.items[i] + 1;
+		letter += strspn(letter, "bBdEiIOPqsSuvx");
+		if (*letter == 'c')
+			return false;
+		if (*letter == 'm') {
+			struct strings words = { 0 }, rest = words_after(run->args, i + 1);
+			if (letter[1])
+				strings_add(machine->arena, &words, letter + 1);
+			strings_add_all(machine->arena, &words, &rest);
+			run_perhaps(machine, run, words);
 			return true;
 		}
-		i += str_among(str_of(run->args.items[i]), "-W -X");
+		i += str_among(str_of(letter), "W X");
 	}
 	return false;
 }

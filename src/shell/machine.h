@@ -115,6 +115,7 @@ struct machine {
 	struct strings made_dirs;
 	VEC(struct pair) written, moved; /* a path and its text; a destination and its source */
 	bool added, unstaged; /* git has begun, or ceased, to track files */
+	bool moved_branches; /* by a commit or a new name */
 
 	int depth, tree_depth; /* of commands that run commands; of the syntax */
 	size_t steps, bytes;

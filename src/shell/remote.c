@@ -2,9 +2,19 @@
 #include "base/path.h"
 #include "shell/machine.h"
 
-#define DOCKER_OPTIONS \
-	"-e -u -w -v -p -m -h -l -f -H -c --env --env-file --user --workdir --volume --mount --publish --name --network --platform " \
-	"--entrypoint --memory --cpus --label --add-host --file --project-name --profile --context --host --index --restart --pull"
+/* Those that take a value: of docker, of compose, and of the `run` and `exec` of both. */
+static const char docker_options[] =
+	"-a -c -e -f -h -H -l -m -p -u -v -w --add-host --annotation --ansi --attach --blkio-weight --cap-add "
+	"--cap-drop --cgroup-parent --cgroupns --cidfile --config --context --cpu-period --cpu-quota "
+	"--cpu-shares --cpus --cpuset-cpus --cpuset-mems --detach-keys --device --dns --dns-option "
+	"--dns-search --domainname --entrypoint --env --env-file --env-from-file --expose --file --gpus "
+	"--group-add --health-cmd --health-interval --health-retries --health-start-period --health-timeout "
+	"--host --hostname --index --ip --ip6 --ipc --label --label-file --link --log-driver --log-level "
+	"--log-opt --mac-address --memory --memory-reservation --memory-swap --mount --name --net --network "
+	"--network-alias --parallel --pid --pids-limit --platform --profile --progress --project-directory "
+	"--project-name --publish --pull --restart --runtime --security-opt --shm-size --stop-signal "
+	"--stop-timeout --storage-opt --sysctl --tlscacert --tlscert --tlskey --tmpfs --ulimit --user --userns "
+	"--uts --volume --volume-driver --volumes-from --workdir";
 
 /* The folder there is not known, so relative paths are shown under this one. */
 #define REMOTE_DIR "/~"
@@ -68,7 +78,7 @@ static void handle_docker(struct machine *machine, struct run *run)
 	struct strings words = run->args;
 	bool composed = str_ends(str_of(run->program), "-compose");
 	for (;; words = words_after(words, 1)) {
-		words = arguments_scan_leading(machine->arena, words, DOCKER_OPTIONS).operands;
+		words = arguments_scan_leading(machine->arena, words, docker_options).operands;
 		if (!words.len || !str_among(str_of(words.items[0]), "compose container"))
 			break;
 		composed |= same(words.items[0], "compose");
@@ -76,11 +86,15 @@ static void handle_docker(struct machine *machine, struct run *run)
 	if (!words.len || !str_among(str_of(words.items[0]), "exec run"))
 		return;
 	struct arguments arguments =
-		arguments_scan_leading(machine->arena, words_after(words, 1), DOCKER_OPTIONS);
+		arguments_scan_leading(machine->arena, words_after(words, 1), docker_options);
 	struct site site = same(words.items[0], "run") && !composed ? container_of(machine, run, &arguments)
 								    : (struct site){ 0 };
-	run_at(machine, run, site, arguments_value(&arguments, "-w --workdir"),
-	       words_after(arguments.operands, 1), false);
+	struct strings command = { 0 }, given = words_after(arguments.operands, 1);
+	const char *entry_point = arguments_value(&arguments, "--entrypoint");
+	if (entry_point && entry_point[0])
+		strings_add(machine->arena, &command, entry_point);
+	strings_add_all(machine->arena, &command, &given);
+	run_at(machine, run, site, arguments_value(&arguments, "-w --workdir"), command, false);
 }
 
 /* `kubectl exec POD -- COMMAND`, `heroku run COMMAND`, `fly ssh console -C LINE` and their like. */

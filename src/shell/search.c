@@ -1,4 +1,7 @@
 /* Programs that list files or narrow a list, and xargs, which hands the list on. */
+#include <ctype.h>
+#include <fnmatch.h>
+
 #include "base/buf.h"
 #include "base/file.h"
 #include "base/regex.h"
@@ -18,13 +21,22 @@ static void list_later(struct machine *machine, struct run *run, struct argument
 	run->output->data = listing;
 }
 
+static bool is_listed(const struct arguments *arguments, const char *name)
+{
+	vec_each(option, &arguments->options)
+		if (option->value && str_among(option->name, "-I --ignore") &&
+		    fnmatch(option->value, name, FNM_PERIOD) == 0)
+			return false;
+	return name[0] != '.' || arguments_have(arguments, "-a -A -f --all --almost-all");
+}
+
 static bool list_ls(struct machine *machine, const struct stream *stream, struct strings *lines)
 {
 	const struct listing *listing = stream->data;
 	struct strings operands = listing->arguments.operands.len ? listing->arguments.operands
 								  : strings_of(machine->arena, WORDS("."));
 	vec_each(operand, &operands) {
-		const char *dir = arguments_have(&listing->arguments, "-d")
+		const char *dir = arguments_have(&listing->arguments, "-d --directory")
 					  ? NULL
 					  : target_single(machine, listing->place, *operand);
 		if (!dir && same(*operand, "."))
@@ -33,7 +45,7 @@ static bool list_ls(struct machine *machine, const struct stream *stream, struct
 		if (!dir || !file_is_dir(dir))
 			strings_add(machine->arena, lines, *operand);
 		vec_each(name, &names)
-			if ((*name)[0] != '.' || arguments_have(&listing->arguments, "-a -A"))
+			if (is_listed(&listing->arguments, *name))
 				strings_add(machine->arena, lines, *name);
 	}
 	return true;
@@ -41,8 +53,8 @@ static bool list_ls(struct machine *machine, const struct stream *stream, struct
 
 static void handle_ls(struct machine *machine, struct run *run)
 {
-	struct arguments arguments = arguments_scan(machine->arena, run->args, "");
-	if (!arguments_have(&arguments, "-l -R -g -o -i -s") && !machine->site.remote)
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-I --ignore --hide --sort");
+	if (!arguments_have(&arguments, "-l -n -R -g -o -i -s --recursive") && !machine->site.remote)
 		list_later(machine, run, arguments, list_ls);
 }
 
@@ -56,7 +68,20 @@ static bool list_input(struct machine *machine, const struct stream *stream, str
 	return listed;
 }
 
-/* Only a pattern that means the same in every dialect is applied; any other keeps all lines. */
+/* Whether the pattern means to grep what it means to PCRE2, and picks just the lines that match. */
+static bool is_portable(const struct arguments *arguments, const char *pattern)
+{
+	vec_each(option, &arguments->options)
+		if (!str_among(option->name, "-v -e -E -P -m -s -z --invert-match --color"))
+			return false;
+	for (const char *at = pattern; (at = strchr(at, '\\')); at += 2)
+		if (!ispunct((unsigned char)at[1]) || strchr("<>`'", at[1]))
+			return false;
+	return value_is_plain(pattern) &&
+	       (arguments_have(arguments, "-E -P") || !strpbrk(pattern, "|(){}+?"));
+}
+
+/* Any other pattern keeps all lines. */
 static bool list_grep(struct machine *machine, const struct stream *stream, struct strings *lines)
 {
 	const struct arguments *arguments = &((const struct listing *)stream->data)->arguments;
@@ -64,12 +89,11 @@ static bool list_grep(struct machine *machine, const struct stream *stream, stru
 	if (!list_input(machine, stream, &all))
 		return false;
 	const char *pattern = arguments->operands.items[0];
-	bool portable = value_is_plain(pattern) && !arguments_have(arguments, "-F -w -x -i") &&
-			(arguments_have(arguments, "-E -P") || !strpbrk(pattern, "|(){}+?"));
-	struct regex *regex = portable ? regex_compile(machine->arena, pattern, NULL) : NULL;
+	struct regex *regex =
+		is_portable(arguments, pattern) ? regex_compile(machine->arena, pattern, NULL) : NULL;
 	vec_each(line, &all)
 		if (!regex || !value_is_plain(*line) ||
-		    regex_test(regex, str_of(*line)) != arguments_have(arguments, "-v"))
+		    regex_test(regex, str_of(*line)) != arguments_have(arguments, "-v --invert-match"))
 			strings_add(machine->arena, lines, *line);
 	return true;
 }
@@ -78,8 +102,9 @@ static void handle_grep(struct machine *machine, struct run *run)
 {
 	if (!run->input)
 		return;
-	struct arguments arguments = arguments_scan(machine->arena, run->args, "-m");
-	if (arguments.operands.len == 1 && !arguments_have(&arguments, "-o -c -n -l -L -r -R -q -f"))
+	struct arguments arguments = arguments_scan(machine->arena, run->args, "-m -A -B -C");
+	if (arguments.operands.len == 1 &&
+	    !arguments_have(&arguments, "-o -c -n -l -L -r -R -q -f --only-matching --file --recursive"))
 		list_later(machine, run, arguments, list_grep);
 }
 
@@ -88,11 +113,11 @@ static void handle_narrowing(struct machine *machine, struct run *run)
 {
 	if (!run->input && !same(run->program, "sort"))
 		return;
-	struct arguments arguments =
-		arguments_scan(machine->arena, run->args, same(run->program, "sort") ? "-k -t -o" : "-n");
-	if (arguments_value(&arguments, "-o"))
-		effect_add_for(machine, run, arguments_value(&arguments, "-o"),
-			       (struct effect){ EFFECT_OVERWRITE });
+	const char *valued = same(run->program, "sort") ? "-k -t -o -S -T --key --output" : "-n --lines";
+	struct arguments arguments = arguments_scan(machine->arena, run->args, valued);
+	const char *output = arguments_value(&arguments, "-o --output");
+	if (output)
+		effect_add_for(machine, run, output, (struct effect){ EFFECT_OVERWRITE });
 	if (!arguments.operands.len && !arguments_have(&arguments, "-c"))
 		run->output->list = list_input;
 }
@@ -129,8 +154,9 @@ static void handle_xargs(struct machine *machine, struct run *run)
 {
 	struct arguments arguments = arguments_scan_leading(
 		machine->arena, run->args,
-		"-I -J -L -n -P -s -d -E -a -j --max-args --max-procs --delimiter --arg-file");
-	const char *marker = arguments_value(&arguments, "-I -J");
+		"-I -J -L -N -n -P -R -S -s -d -E -a -j --max-args --max-procs --max-chars --delimiter --arg-file "
+		"--jobs --joblog --halt --delay --timeout --retries --colsep --results");
+	const char *marker = arguments_value(&arguments, "-I -J --replace");
 	const struct stream *input = arguments_have(&arguments, "-a --arg-file") ? NULL : run->input;
 	struct strings command = arguments.operands, items = { 0 };
 	for (size_t i = 0; i < command.len; i++) {
@@ -152,7 +178,14 @@ static void handle_xargs(struct machine *machine, struct run *run)
 	if (!marker && words.len)
 		strings_add_all(machine->arena, &words, &items);
 	run->input = NULL;
-	run_inner(machine, run, words);
+	/* parallel gives its command to a shell, so a whole line may be one word. */
+	if (same(run->program, "parallel") && command.len == 1 && strchr(command.items[0], ' ')) {
+		run->effect->kind = EFFECT_WRAP;
+		evaluate_in_child(machine, run, strings_join(machine->arena, &words, " "),
+				  (struct strings){ 0 });
+	} else {
+		run_inner(machine, run, words);
+	}
 }
 
 const struct handler search_handlers[] = {

@@ -17,6 +17,15 @@ test_case 'the shell is followed to what it would run' '
 	all_judged shell.txt
 '
 
+test_case 'the options of programs are read as the programs read them' '
+	gate_project
+	git branch src && git pack-refs --all
+	git branch twin-a "$(git commit-tree -m twin "HEAD^{tree}")" && git branch twin-b twin-a
+	for name in busy idle; do git worktree add -q --detach "$SCRATCH/trees/$name"; done
+	put "$SCRATCH/trees/busy/new" x
+	all_judged programs.txt
+'
+
 test_case 'judging changes nothing' '
 	gate_project
 	before=$(find "$HOME" -not -path "*/.git/rein*" -type f -printf "%p %s %T@\n" | sort)

@@ -174,8 +174,8 @@ void family_read_sets(struct book *book, const struct node *family)
 void family_read(struct book *book, const struct node *family)
 {
 	if (!check_keys(book, family,
-			WORDS("sets", "known", "values", "switches", "attached", "reads", "dry_runs", "rules",
-			      "read_only", "write_safe")))
+			WORDS("sets", "known", "values", "switches", "attached", "reads", "dry_runs",
+			      "no_dry_runs", "rules", "read_only", "write_safe")))
 		return;
 	struct lines known = lines_of(book, family, "known");
 	vec_each(line, &known.all) {
@@ -189,6 +189,7 @@ void family_read(struct book *book, const struct node *family)
 	read_patterns(book, family, "attached", ROLE_ATTACHED, 0);
 	read_patterns(book, family, "reads", ROLE_READS, 0);
 	read_patterns(book, family, "dry_runs", ROLE_DRY_RUN, 0);
+	read_patterns(book, family, "no_dry_runs", ROLE_NO_DRY_RUN, 0);
 	read_examples(book, family, "read_only", path_name(book->file));
 	read_examples(book, family, "write_safe", path_name(book->file));
 	const struct node *rules = collection(book, family, "rules", NODE_LIST);
