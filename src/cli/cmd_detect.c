@@ -5,6 +5,7 @@
 #include "core/schema.h"
 #include "setup/config_text.h"
 #include "setup/detect.h"
+#include "setup/install.h"
 
 static void put_command(json_object *commands, const struct command *command)
 {
@@ -45,7 +46,7 @@ static bool write_config(struct arena *arena, const struct repo *repo, const str
 		return error_fail(
 			err, "%s exists and was left as it is; compare it with the output of 'rein detect'",
 			repo->config_file ? repo->config_file : config->file);
-	const char *schema = repo_path(arena, repo, ".harness/schema.json");
+	const char *schema = repo_path(arena, repo, INSTALL_SCHEMA_FILE);
 	return (file_exists(schema) || file_replace(schema, str_of(schema_json(arena)), 0666, err)) &&
 	       file_replace(path, str_of(config_text(arena, config)), 0666, err);
 }

@@ -54,7 +54,8 @@ static void print_text(const struct doctor *doctor, const struct check_report *c
 	findings_format(&out, &doctor->findings, doctor->findings.len);
 	buf_printf(&out, "%s: %s\n", term_paint(arena, verdict, verdict_name(verdict)),
 		   doctor->findings.len ? text_count(arena, doctor->findings.len, "problem")
-					: "no problem found");
+		   : verdict == APPROVE ? "no problem found"
+					: "not every check could run");
 	fputs(buf_cstr(&out), stdout);
 }
 

@@ -6,27 +6,29 @@
 #include "cli/agent_option.h"
 #include "cli/plan_view.h"
 #include "cli/term.h"
-#include "cli/trial_view.h"
+#include "cli/tryout_view.h"
 #include "setup/detect.h"
 #include "setup/install.h"
 #include "setup/manifest.h"
 #include "setup/pre_commit.h"
 #include "setup/workflow.h"
 
-#define MAX_LIMIT 86400
+#define MAX_TIMEOUT 86400
+#define MOST_COMPONENTS_SHOWN 8
+#define MOST_NOTES_SHOWN 10
 
 struct init {
 	struct call *call;
 	const struct repo *repo;
 	struct detection project;
 	struct install_request request;
-	struct trial trial;
+	struct tryout tryout;
 };
 
 static int read_options(struct init *init)
 {
 	const struct call *call = init->call;
-	const char *ci = cli_value(call, "ci"), *limit = cli_value(call, "limit");
+	const char *ci = cli_value(call, "ci"), *timeout = cli_value(call, "timeout");
 	struct strings services = strings_of(call->arena, install_ci_names);
 	vec_each(service, &services)
 		if (ci && strcasecmp(ci, *service) == 0)
@@ -34,9 +36,10 @@ static int read_options(struct init *init)
 	if (ci && !init->request.ci)
 		return cli_unknown(call->arena, "CI service", ci, &services);
 
-	long *seconds = &init->trial.limit;
-	if (limit && (!str_to_long(str_of(limit), seconds) || *seconds < 1 || *seconds > MAX_LIMIT))
-		return cli_usage_error("--limit takes seconds from 1 to %d, not '%s'", MAX_LIMIT, limit);
+	long *seconds = &init->tryout.limit;
+	if (timeout && (!str_to_long(str_of(timeout), seconds) || *seconds < 1 || *seconds > MAX_TIMEOUT))
+		return cli_usage_error("--timeout takes seconds from 1 to %d, not '%s'", MAX_TIMEOUT,
+				       timeout);
 	if (cli_flag(call, "pre-commit") && cli_flag(call, "no-pre-commit"))
 		return cli_usage_error("give --pre-commit or --no-pre-commit, not both");
 	if (cli_flag(call, "no-run") && (cli_flag(call, "setup") || cli_flag(call, "retry")))
@@ -70,20 +73,31 @@ static int find_config(struct init *init)
 		       : cli_usage_error("%s", err.message);
 }
 
+static void show_component(const struct call *call, const struct component *component)
+{
+	struct arena *arena = call->arena;
+	plan_say(call, "Found %s (%s) in %s:\n", text_line(arena, str_of(component->name), 200),
+		 component->stack ? component->stack : "no known stack",
+		 same(component->path, ".") ? "the root" : text_line(arena, str_of(component->path), 200));
+	vec_each(command, &component->commands)
+		plan_say(call, "  %-12s %s\n", command->name, text_line(arena, str_of(command->run), 200));
+}
+
 static void show_project(const struct init *init)
 {
 	const struct call *call = init->call;
-	vec_each(component, &init->project.config.components) {
-		plan_say(call, "Found %s (%s) in %s:\n", text_line(call->arena, str_of(component->name), 200),
-			 component->stack ? component->stack : "no known stack",
-			 same(component->path, ".") ? "the root"
-						    : text_line(call->arena, str_of(component->path), 200));
-		vec_each(command, &component->commands)
-			plan_say(call, "  %-12s %s\n", command->name,
-				 text_line(call->arena, str_of(command->run), 200));
-	}
-	vec_each(note, &init->project.notes)
-		plan_say(call, "%s\n", text_line(call->arena, str_of(*note), 1000));
+	const struct detection *project = &init->project;
+	size_t count = project->config.components.len, notes = project->notes.len;
+	size_t shown = count > MOST_COMPONENTS_SHOWN ? 1 : count;
+	for (size_t i = 0; i < shown; i++)
+		show_component(call, &project->config.components.items[i]);
+	if (shown < count)
+		plan_say(call, "Found %zu more components; 'rein detect' shows their commands.\n",
+			 count - shown);
+	for (size_t i = 0; i < notes && i < MOST_NOTES_SHOWN; i++)
+		plan_say(call, "note: %s\n", text_line(call->arena, str_of(project->notes.items[i]), 1000));
+	if (notes > MOST_NOTES_SHOWN)
+		plan_say(call, "note: 'rein detect' shows %zu more\n", notes - MOST_NOTES_SHOWN);
 	plan_say(call, "\n");
 }
 
@@ -128,30 +142,31 @@ static int carry_out(struct init *init)
 	struct call *call = init->call;
 	offer_pre_commit(init);
 	if (will_try(init))
-		trial_conduct(call, init->repo, &init->project.config, &init->trial);
+		tryout_conduct(call, init->repo, &init->project.config, &init->tryout);
 
-	/* Planned anew: the trial has changed the config, and files may have been edited meanwhile. */
+	/* Planned anew: the tryout has changed the config, and files may have been edited meanwhile. */
 	plan_lock(init->repo);
 	struct plan plan;
 	struct error err;
 	if (!make_plan(init, &plan, &err))
 		return cli_usage_error("%s", err.message);
 	if (!plan_apply(&plan, &err))
-		return cli_usage_error("%s; mend that, and run 'rein init' again", err.message);
-	trial_recheck(call->arena, init->repo, &init->project.config, &init->trial, &plan.left);
+		return plan_fail(call, &err);
+	tryout_recheck(call->arena, init->repo, &init->project.config, &init->tryout, &plan.left);
 	term_progress_clear();
 	plan_say(call, "\n");
 	plan_show_remarks(call, &plan);
+	tryout_advise(call, &init->tryout);
 	plan_say(call, "Done%s. Commit these files; 'rein doctor' tests the whole setup.\n",
 		 plan.left.len ? ", but for what is named above" : "");
 	json_object *report = plan_report(&plan, true);
-	trial_to_json(report, &init->trial);
+	tryout_to_json(report, &init->tryout);
 	return plan_finish(call, &plan, report);
 }
 
 static int run(struct call *call)
 {
-	struct init init = { .call = call, .repo = cli_repo(call), .trial.limit = TRIAL_DEFAULT_LIMIT };
+	struct init init = { .call = call, .repo = cli_repo(call), .tryout.limit = TRYOUT_DEFAULT_LIMIT };
 	if (!init.repo || read_options(&init) || find_config(&init))
 		return EXIT_USAGE;
 	struct plan plan;
@@ -183,9 +198,9 @@ static const struct option options[] = {
 	{ "owner", "OWNER", "who owns the harness in CODEOWNERS; by default git's user.email" },
 	{ "ci", "SERVICE", "write a CI job, for github or gitlab", "github gitlab" },
 	{ "pre-commit", NULL, "run the fast checks before each git commit" },
-	{ "no-pre-commit", NULL, "do not offer that" },
+	{ "no-pre-commit", NULL, "do not offer that hook" },
 	{ "setup", NULL, "run the setup commands before trying the checks" },
-	{ "limit", "SECONDS", "a check that takes longer moves to the ci stage (default 120)" },
+	{ "timeout", "SECONDS", "a check that takes longer moves to the ci stage; 120 by default" },
 	{ "no-run", NULL, "write the config without trying its commands" },
 	{ "retry", NULL, "detect and try again, and rewrite the config if nobody has edited it" },
 	OPTION_DRY_RUN,

@@ -2,7 +2,7 @@
 #include "setup/migrate.h"
 
 /* The config is judged as it will be, so that a missing key which it must have can be added. */
-static bool make_plan(const struct call *call, struct plan *plan, struct strings *added)
+static bool make_plan(const struct call *call, struct plan *plan)
 {
 	const char *file = plan->repo->config_file;
 	struct target target;
@@ -20,7 +20,7 @@ static bool make_plan(const struct call *call, struct plan *plan, struct strings
 	plan->left = migration.left;
 	if (!errors.len && target.exists) {
 		plan_write(plan, &target, migration.text, "add keys, with the values that apply already");
-		*added = migration.added;
+		plan->additions = migration.added;
 	}
 	return true;
 }
@@ -28,22 +28,7 @@ static bool make_plan(const struct call *call, struct plan *plan, struct strings
 static int run(struct call *call)
 {
 	const struct repo *repo = cli_harnessed_repo(call);
-	struct plan shown = { call->arena, repo }, plan = shown;
-	struct strings added = { 0 };
-	if (!repo || !make_plan(call, &shown, &added))
-		return EXIT_USAGE;
-	if (!shown.steps.len)
-		return plan_finish_idle(call, &shown, "Nothing to add.");
-
-	plan_say(call, "Plan for %s:\n", repo->root);
-	plan_show_steps(call, &shown);
-	vec_each(line, &added)
-		plan_say(call, "          + %s\n", *line);
-	int status;
-	if (!plan_confirm(call, &shown, &status))
-		return status;
-	plan_lock(repo);
-	return make_plan(call, &plan, &added) ? plan_carry_out(call, &plan) : EXIT_USAGE;
+	return repo ? plan_conduct(call, repo, make_plan, "Nothing to add.") : EXIT_USAGE;
 }
 
 const struct cli_command command_migrate = {
@@ -51,8 +36,8 @@ const struct cli_command command_migrate = {
 	.run = run,
 	.summary = "add the keys that the config lacks",
 	.details =
-		"Writes each out with the value that applies already, so no verdict changes. Your values,\n"
-		"comments and layout stay. It also takes the config.json of the hx template.",
+		"Writes out each missing key with the value that applies already, so no verdict changes. Your\n"
+		"values, comments and layout stay. It also takes the config.json of the hx template.",
 	.example = "rein migrate --dry-run",
 	.options = (const struct option[]){ OPTION_DRY_RUN, OPTION_YES, OPTION_JSON, { 0 } },
 };

@@ -1,28 +1,27 @@
 #include "cli/plan_view.h"
+#include "records/harnessed.h"
 #include "setup/install.h"
+
+static bool make_plan(const struct call *call, struct plan *plan)
+{
+	(void)call;
+	struct error err;
+	if (uninstall_plan(plan, &err))
+		return true;
+	cli_usage_error("%s", err.message);
+	return false;
+}
 
 static int run(struct call *call)
 {
 	const struct repo *repo = cli_repo(call);
 	if (!repo)
 		return EXIT_USAGE;
-	struct error err;
-	struct plan shown = { call->arena, repo }, plan = shown;
-	if (!uninstall_plan(&shown, &err))
-		return cli_usage_error("%s", err.message);
-	if (!shown.steps.len)
-		return plan_finish_idle(call, &shown, "Nothing to take out.");
-
-	plan_say(call, "Plan for %s:\n", repo->root);
-	plan_show_steps(call, &shown);
-	int status;
-	if (!plan_confirm(call, &shown, &status))
-		return status;
-	/* Planned anew, since files may have been edited while the question stood. */
-	plan_lock(repo);
-	if (!uninstall_plan(&plan, &err))
-		return cli_usage_error("%s", err.message);
-	return plan_carry_out(call, &plan);
+	int status = plan_conduct(call, repo, make_plan, "Nothing to take out.");
+	bool is_done = status == verdict_exit_status(APPROVE) || status == verdict_exit_status(REVISE);
+	if (is_done && !cli_flag(call, "dry-run"))
+		harnessed_unmark(call->arena, repo);
+	return status;
 }
 
 const struct cli_command command_uninstall = {

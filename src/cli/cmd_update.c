@@ -1,28 +1,22 @@
 #include "cli/plan_view.h"
 #include "setup/install.h"
 
+static bool make_plan(const struct call *call, struct plan *plan)
+{
+	struct config config;
+	struct error err;
+	if (!cli_config(call, plan->repo, &config))
+		return false;
+	if (update_plan(plan, &config, &err))
+		return true;
+	cli_usage_error("%s", err.message);
+	return false;
+}
+
 static int run(struct call *call)
 {
 	const struct repo *repo = cli_harnessed_repo(call);
-	struct config config;
-	if (!repo || !cli_config(call, repo, &config))
-		return EXIT_USAGE;
-	struct error err;
-	struct plan shown = { call->arena, repo }, plan = shown;
-	if (!update_plan(&shown, &config, &err))
-		return cli_usage_error("%s", err.message);
-	if (!shown.steps.len)
-		return plan_finish_idle(call, &shown, "Nothing to update.");
-
-	plan_say(call, "Plan for %s:\n", repo->root);
-	plan_show_steps(call, &shown);
-	int status;
-	if (!plan_confirm(call, &shown, &status))
-		return status;
-	plan_lock(repo);
-	if (!update_plan(&plan, &config, &err))
-		return cli_usage_error("%s", err.message);
-	return plan_carry_out(call, &plan);
+	return repo ? plan_conduct(call, repo, make_plan, "Nothing to update.") : EXIT_USAGE;
 }
 
 const struct cli_command command_update = {

@@ -2,8 +2,11 @@
 
 #include <stdio.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/term.h"
+
+#define MOST_ALIKE 4 /* files of one name and purpose that are listed one by one */
 
 void plan_say(const struct call *call, const char *format, ...)
 {
@@ -15,31 +18,52 @@ void plan_say(const struct call *call, const char *format, ...)
 	va_end(args);
 }
 
-/* How many steps are shown as one with `step`; 0 if an earlier one stands for it. */
-static size_t count_group(const struct plan *plan, const struct step *step)
+struct row {
+	const struct step *step; /* the first that it stands for */
+	const char *name;
+	size_t count;
+};
+
+static bool is_alike(const struct step *a, const struct step *b)
 {
-	size_t count = 0;
+	if (a->action != b->action || !same(a->purpose, b->purpose) || !same(a->group, b->group))
+		return false;
+	return a->group || same(path_name(a->path), path_name(b->path));
+}
+
+/* A count of 0 means that the step has no row of its own. */
+static struct row row_of(const struct plan *plan, const struct step *step)
+{
+	struct row row = { step, step->path, 1 };
+	size_t earlier = 0, alike = 0;
 	vec_each(other, &plan->steps) {
-		if (other != step && (!step->group || !same(other->group, step->group)))
-			continue;
-		if (other < step)
-			return 0;
-		count++;
+		alike += is_alike(other, step);
+		earlier += other < step && is_alike(other, step);
 	}
-	return count;
+	if (alike > (step->group ? 1 : MOST_ALIKE)) {
+		row.name =
+			step->group ? step->group : str_format(plan->arena, "**/%s", path_name(step->path));
+		row.count = earlier ? 0 : alike;
+	}
+	row.name = text_line(plan->arena, str_of(row.name), 1000);
+	return row;
 }
 
 void plan_show_steps(const struct call *call, const struct plan *plan)
 {
+	VEC(struct row) rows = { 0 };
+	size_t width = 0;
 	vec_each(step, &plan->steps) {
-		size_t count = step->purpose ? count_group(plan, step) : 0;
-		if (count > 1)
-			plan_say(call, "  %s  %-27s %s, in %zu files\n", plan_action_name(step->action),
-				 str_format(call->arena, "%s/rein-*", step->group), step->purpose, count);
-		else if (count)
-			plan_say(call, "  %s  %-27s %s\n", plan_action_name(step->action),
-				 text_line(call->arena, str_of(step->path), 1000), step->purpose);
+		struct row row = step->purpose ? row_of(plan, step) : (struct row){ 0 };
+		if (!row.count)
+			continue;
+		vec_push(call->arena, &rows, row);
+		width = strlen(row.name) > width ? strlen(row.name) : width;
 	}
+	vec_each(row, &rows)
+		plan_say(call, "  %s  %-*s  %s%s\n", plan_action_name(row->step->action), (int)width,
+			 row->name, row->step->purpose,
+			 row->count > 1 ? str_format(call->arena, ", in %zu files", row->count) : "");
 }
 
 void plan_show_remarks(const struct call *call, const struct plan *plan)
@@ -73,14 +97,20 @@ bool plan_confirm(const struct call *call, const struct plan *plan, int *status)
 	if (!dry_run)
 		json_put_string(report, "verdict", verdict_name(ABSTAIN));
 	*status = plan_finish(call, plan, report);
-	if (dry_run)
+	if (dry_run) {
 		plan_say(call, "This was a dry run: nothing was changed.\n");
-	else if (plan_may_ask(call))
-		*status = cli_usage_error("nothing was changed");
-	else
-		*status = cli_usage_error(
-			"nothing was changed, since there is no terminal to ask on; pass --yes");
+	} else if (plan_may_ask(call)) {
+		plan_say(call, "Nothing was changed.\n");
+		*status = verdict_exit_status(ABSTAIN);
+	} else {
+		*status = plan_refuse_unasked();
+	}
 	return false;
+}
+
+int plan_refuse_unasked(void)
+{
+	return cli_usage_error("nothing was changed, since there is no terminal to ask on; pass --yes");
 }
 
 json_object *plan_report(const struct plan *plan, bool applied)
@@ -114,12 +144,35 @@ int plan_finish_idle(const struct call *call, const struct plan *plan, const cha
 	return plan_finish(call, plan, plan_report(plan, false));
 }
 
-int plan_carry_out(const struct call *call, const struct plan *plan)
+int plan_conduct(const struct call *call, const struct repo *repo, plan_maker *make, const char *idle)
 {
+	struct plan shown = { call->arena, repo }, plan = shown;
+	if (!make(call, &shown))
+		return EXIT_USAGE;
+	if (!shown.steps.len)
+		return plan_finish_idle(call, &shown, idle);
+
+	plan_say(call, "Plan for %s:\n", repo->root);
+	plan_show_steps(call, &shown);
+	vec_each(line, &shown.additions)
+		plan_say(call, "          + %s\n", *line);
+	int status;
+	if (!plan_confirm(call, &shown, &status))
+		return status;
+
+	/* Planned anew, since files may have been edited while the question stood. */
+	plan_lock(repo);
 	struct error err;
-	if (!plan_apply(plan, &err))
-		return cli_usage_error("%s", err.message);
-	plan_show_remarks(call, plan);
-	plan_say(call, plan->left.len ? "Done, but for what is named above.\n" : "Done.\n");
-	return plan_finish(call, plan, plan_report(plan, true));
+	if (!make(call, &plan))
+		return EXIT_USAGE;
+	if (!plan_apply(&plan, &err))
+		return plan_fail(call, &err);
+	plan_show_remarks(call, &plan);
+	plan_say(call, plan.left.len ? "Done, but for what is named above.\n" : "Done.\n");
+	return plan_finish(call, &plan, plan_report(&plan, true));
+}
+
+int plan_fail(const struct call *call, const struct error *err)
+{
+	return cli_usage_error("%s; mend that, and run 'rein %s' again", err->message, call->command->name);
 }

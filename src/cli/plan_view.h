@@ -7,7 +7,7 @@
 
 #define OPTION_DRY_RUN \
 	{ \
-		"dry-run", NULL, "show the plan; run and change nothing" \
+		"dry-run", NULL, "show the plan, and change nothing" \
 	}
 
 /* Text for people. It goes to standard error if standard output is for JSON. */
@@ -30,8 +30,15 @@ json_object *plan_report(const struct plan *plan, bool applied);
 /* Prints `report` if the call asked for JSON, and returns the exit status. */
 int plan_finish(const struct call *call, const struct plan *plan, json_object *report);
 
-/* Two ways to end a command: with a plan that has no step, and by making the steps of one. */
+/* Ways to end a command: its plan has no step, there is nobody to ask, or a step has failed. */
 int plan_finish_idle(const struct call *call, const struct plan *plan, const char *message);
-int plan_carry_out(const struct call *call, const struct plan *plan);
+int plan_refuse_unasked(void);
+int plan_fail(const struct call *call, const struct error *err);
+
+/* Fills an empty plan. False after printing what is wrong. */
+typedef bool plan_maker(const struct call *call, struct plan *plan);
+
+/* A whole command: plans, shows, asks, applies and reports. `idle` is what to say if there is no step. */
+int plan_conduct(const struct call *call, const struct repo *repo, plan_maker *make, const char *idle);
 
 #endif

@@ -23,6 +23,7 @@ static const char example_rules[] =
 	"# rules:\n"
 	"#   - {id: contracts, protect: [api/openapi.yaml], why: Clients depend on it.}\n";
 
+#define LINE_WIDTH 100
 #define COMPONENT_KEY "    "
 #define COMMAND_KEY "        "
 
@@ -46,9 +47,19 @@ static void put_text(struct buf *out, const char *indent, const char *key, const
 
 static void put_list(struct buf *out, const char *indent, const char *key, const struct strings *list)
 {
+	size_t line_start = out->len;
 	buf_printf(out, "%s%s: [", indent, key);
-	for (size_t i = 0; i < list->len; i++)
-		buf_printf(out, "%s%s", i ? ", " : "", node_quote(out->arena, list->items[i]));
+	vec_each(item, list) {
+		const char *text = node_quote(out->arena, *item);
+		if (item == list->items) {
+			buf_puts(out, text);
+		} else if (out->len - line_start + strlen(text) < LINE_WIDTH) {
+			buf_printf(out, ", %s", text);
+		} else {
+			line_start = out->len + strlen(",\n");
+			buf_printf(out, ",\n%s  %s", indent, text);
+		}
+	}
 	buf_puts(out, "]\n");
 }
 

@@ -14,12 +14,10 @@
 
 struct regex *part_regex(const struct part *part, const char *pattern)
 {
-	vec_each(known, &part->survey->patterns)
-		if (same(known->source, pattern))
-			return known->regex;
-	struct regex *regex = regex_builtin(part->arena, pattern);
-	vec_push(part->arena, &part->survey->patterns, { pattern, regex });
-	return regex;
+	void **regex = table_put(part->arena, &part->survey->patterns, str_of(pattern));
+	if (!*regex)
+		*regex = regex_builtin(part->arena, pattern);
+	return *regex;
 }
 
 bool part_matches(const struct part *part, const char *pattern, const char *text)
@@ -125,6 +123,21 @@ struct str part_read(const struct part *part, const char *name)
 	return read_into(part->arena, part, name);
 }
 
+struct str part_read_manifest(const struct part *part, const char *name)
+{
+	struct str content;
+	struct error err;
+	if (!file_read(part->arena, part_disk_path(part, name), MAX_MANIFEST_SIZE, &content, &err)) {
+		if (err.code == EFBIG)
+			part_note(part, "%s was left out: it is larger than 2 MB", name);
+		return str_of(NULL);
+	}
+	if (!memchr(content.ptr, '\0', content.len))
+		return str_without_bom(content);
+	part_note(part, "%s was left out: it is not UTF-8 text", name);
+	return str_of(NULL);
+}
+
 json_object *part_read_json(struct part *part, const char *name)
 {
 	struct error err;
@@ -148,18 +161,40 @@ bool part_grep(const struct part *part, const char *glob, const char *pattern)
 	return found;
 }
 
+/* The parts of a monorepo all ask about the same few names, so git is started once for each name. */
+static void ask_about(struct survey *survey, const char *name)
+{
+	struct arena *arena = survey->arena;
+	struct buf input = { .arena = arena };
+	vec_each(part, &survey->parts) {
+		/* git gives up at a path that leads through a symlink, or out of the project. */
+		const char *folder = path_parent(arena, part_disk_path(*part, name));
+		if (!same(path_resolve(arena, folder), folder) || !path_inside(survey->repo->root, folder))
+			continue;
+		buf_printf(&input, "./%s", part_file(*part, name));
+		buf_putc(&input, '\0');
+	}
+	struct proc_spec spec =
+		git_spec(arena, survey->repo->root, WORDS("check-ignore", "--no-index", "--stdin", "-z"));
+	spec.input = buf_str(&input);
+	struct str rest = proc_run(arena, &spec).out;
+	for (struct str path; str_next(&rest, '\0', &path);)
+		*table_put(arena, &survey->ignored, str_drop(path, strlen("./"))) = survey;
+	strings_add(arena, &survey->asked, name);
+}
+
 bool part_ignores(const struct part *part, const char *name)
 {
-	const char *file = str_format(part->arena, "./%s", part_file(part, name));
-	return git_line(part->arena, part->survey->repo->root,
-			WORDS("check-ignore", "--quiet", "--no-index", "--", file));
+	if (!strings_have(&part->survey->asked, name))
+		ask_about(part->survey, name);
+	return table_get(&part->survey->ignored, str_of(part_file(part, name)));
 }
 
 void part_add_evidence(struct part *part, const char *glob)
 {
 	struct strings names = part_find(part, glob);
 	vec_each(name, &names)
-		buf_add_indented(&part->evidence, "", part_read(part, *name));
+		buf_add_indented(&part->evidence, "", part_read_manifest(part, *name));
 }
 
 bool part_shows(const struct part *part, const char *pattern)

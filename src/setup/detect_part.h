@@ -3,12 +3,8 @@
 #define REIN_SETUP_DETECT_PART_H
 
 #include "base/regex.h"
+#include "base/table.h"
 #include "core/config.h"
-
-struct pattern {
-	const char *source;
-	struct regex *regex;
-};
 
 /* One look at one repository. */
 struct survey {
@@ -16,7 +12,9 @@ struct survey {
 	const struct repo *repo;
 	struct strings files; /* sorted, from the root */
 	VEC(struct part *) parts; /* a folder's come before those of the folders in it */
-	VEC(struct pattern) patterns;
+	struct table patterns; /* compiled, by their source */
+	struct strings asked; /* the names that git was asked about, for every part */
+	struct table ignored; /* the paths among them that it ignores */
 	struct strings notes;
 };
 
@@ -104,9 +102,10 @@ struct strings part_captures(const struct part *part, const char *pattern,
 bool part_has(const struct part *part, const char *name);
 struct strings part_find(const struct part *part, const char *glob);
 struct str part_read(const struct part *part, const char *name); /* empty if it cannot be read */
+struct str part_read_manifest(const struct part *part, const char *name); /* the same, but with a note */
 json_object *part_read_json(struct part *part, const char *name); /* NULL after a note */
 bool part_grep(const struct part *part, const char *glob, const char *pattern);
-bool part_ignores(const struct part *part, const char *name);
+bool part_ignores(const struct part *part, const char *name); /* not before every part is read */
 
 /* `name` from the root, and as an absolute path. */
 const char *part_file(const struct part *part, const char *name);

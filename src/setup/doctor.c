@@ -10,6 +10,8 @@
 #include "setup/migrate.h"
 #include "setup/workflow.h"
 
+#define MOST_NAMED 6
+
 void doctor_report(struct doctor *doctor, const char *rule, const char *file, const char *fix,
 		   const char *format, ...)
 {
@@ -22,9 +24,12 @@ void doctor_report(struct doctor *doctor, const char *rule, const char *file, co
 
 static struct str content_of(const struct doctor *doctor, const char *file)
 {
-	struct str text = str_of("");
-	file_read(doctor->arena, repo_path(doctor->arena, doctor->repo, file), 16 * MB, &text, NULL);
-	return text;
+	return plan_peek(doctor->arena, doctor->repo, file);
+}
+
+bool doctor_finds_hook(const struct doctor *doctor, const struct agent *agent)
+{
+	return str_contains(content_of(doctor, wiring_of(agent)->file), "rein hook");
 }
 
 /* Those that exist, by their real names: git refuses to look beyond a symlink. */
@@ -36,7 +41,7 @@ static struct strings harness_files(const struct doctor *doctor)
 	vec_each(record, &doctor->manifest.records)
 		strings_add(arena, &names, record->path);
 	for (size_t i = 0; i < AGENT_COUNT; i++)
-		if (str_contains(content_of(doctor, wiring_of(&agents[i])->file), "rein hook"))
+		if (doctor_finds_hook(doctor, &agents[i]))
 			strings_add(arena, &names, wiring_of(&agents[i])->file);
 	vec_each(name, &names) {
 		const char *real = path_resolve(arena, repo_path(arena, doctor->repo, *name));
@@ -125,7 +130,7 @@ static void note_missing_keys(struct doctor *doctor)
 				       text_count(doctor->arena, count, "key")));
 }
 
-static void examine_map(struct doctor *doctor, const struct map *map)
+static void examine_map(struct doctor *doctor, const struct map *map, struct strings *stale)
 {
 	struct str wanted = str_trim(str_of(map->body));
 	struct block block;
@@ -138,10 +143,7 @@ static void examine_map(struct doctor *doctor, const struct map *map)
 			      "it does not hold rein's map");
 	else if (!str_equal(block.body, wanted) &&
 		 !manifest_is_unedited(doctor->arena, manifest_find(&doctor->manifest, map->file), wanted))
-		strings_add(doctor->arena, &doctor->notes,
-			    str_format(doctor->arena,
-				       "The map in %s is not what 'rein update' would write now.",
-				       map->file));
+		strings_add(doctor->arena, stale, map->file);
 	if (block.found && same(path_parent(doctor->arena, map->file), ".")) {
 		doctor->map_bytes = block.end - block.start;
 		doctor->map_end = block.end;
@@ -162,7 +164,7 @@ static void note_list(struct doctor *doctor, const char *what, const struct stri
 	if (labels->len)
 		strings_add(doctor->arena, &doctor->notes,
 			    str_format(doctor->arena, "%s: %s. %s", what,
-				       strings_join(doctor->arena, labels, ", "), advice));
+				       text_some(doctor->arena, labels, MOST_NAMED), advice));
 }
 
 static void find_stageless(struct doctor *doctor)
@@ -192,8 +194,10 @@ void doctor_examine_files(struct doctor *doctor)
 	if (doctor->manifest.workflow)
 		note_missing_keys(doctor);
 	struct maps maps = workflow_maps(doctor->arena, doctor->repo, doctor->config, &doctor->manifest);
+	struct strings stale = { 0 };
 	vec_each(map, &maps)
-		examine_map(doctor, map);
+		examine_map(doctor, map, &stale);
+	note_list(doctor, "Maps behind the project", &stale, "'rein update' renews them.");
 	find_stageless(doctor);
 }
 
@@ -207,24 +211,46 @@ static void note_not_run(struct doctor *doctor)
 	note_list(doctor, "In other stages, and not run", &labels, "'rein check NAME' runs one.");
 }
 
+static bool share_cause(const struct check *a, const struct check *b)
+{
+	return a == b || (a->outcome == CHECK_CANNOT_RUN && b->outcome == CHECK_CANNOT_RUN &&
+			  !check_is_advisory(b) && same(a->reason, b->reason));
+}
+
+/* One missing tool is one problem, however many checks need it. */
+static void report_check(struct doctor *doctor, const struct check_report *report, const struct check *check)
+{
+	struct arena *arena = doctor->arena;
+	struct strings labels = { 0 };
+	vec_each(other, &report->checks) {
+		if (!share_cause(check, other))
+			continue;
+		if (other < check)
+			return;
+		strings_add(arena, &labels, other->label);
+	}
+	vec_push(arena, &doctor->findings,
+		 { "check", doctor->config->file, check->command->line,
+		   str_format(arena, "%s %s not pass: %s", text_some(arena, &labels, MOST_NAMED),
+			      labels.len > 1 ? "do" : "does", check->reason),
+		   check->fix ? check->fix : str_format(arena, "See why with: %s", check->rerun) });
+}
+
 void doctor_examine_checks(struct doctor *doctor, const struct check_report *report)
 {
 	struct arena *arena = doctor->arena;
-	struct strings mended = { 0 }, excused = { 0 };
+	struct strings mended = { 0 }, excused = { 0 }, skipped = { 0 };
 	vec_each(check, &report->checks) {
-		if (check_is_advisory(check)) {
+		if (check_is_advisory(check))
 			strings_add(arena, check->verdict == APPROVE ? &mended : &excused, check->label);
-		} else if (check->verdict != APPROVE) {
-			const char *fix =
-				check->fix ? check->fix : str_format(arena, "See why with: %s", check->rerun);
-			vec_push(arena, &doctor->findings,
-				 { "check", doctor->config->file, check->command->line,
-				   str_format(arena, "%s does not pass: %s", check->label, check->reason),
-				   fix });
-		}
+		else if (check->outcome == CHECK_SKIPPED)
+			strings_add(arena, &skipped, check->label);
+		else if (check->verdict != APPROVE)
+			report_check(doctor, report, check);
 	}
 	vec_each(gap, &report->gaps)
 		vec_push(arena, &doctor->findings, *gap);
+	note_list(doctor, "Not run, for want of a build", &skipped, "Mend that first.");
 	note_list(doctor, "Advisory and failing", &excused, "They hold no agent.");
 	note_list(doctor, "Advisory but passing", &mended, "Remove 'advisory' to keep them so.");
 	note_not_run(doctor);

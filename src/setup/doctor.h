@@ -35,6 +35,9 @@ void doctor_examine_agents(struct doctor *doctor, const struct strings *names);
 /* Takes in the result of running the checks. */
 void doctor_examine_checks(struct doctor *doctor, const struct check_report *report);
 
+/* Whether the agent's settings call rein at all. */
+bool doctor_finds_hook(const struct doctor *doctor, const struct agent *agent);
+
 void doctor_report(struct doctor *doctor, const char *rule, const char *file, const char *fix,
 		   const char *format, ...) PRINTF(5, 6);
 

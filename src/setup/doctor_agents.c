@@ -2,7 +2,6 @@
 
 #include "agents/trust.h"
 #include "agents/wiring_hx.h"
-#include "base/file.h"
 #include "base/kit.h"
 #include "base/path.h"
 #include "setup/block.h"
@@ -173,25 +172,35 @@ static void examine_agent(struct doctor *doctor, const struct agent *agent, bool
 
 static bool is_wired(const struct doctor *doctor, const struct agent *agent)
 {
-	struct str text;
-	const char *path = repo_path(doctor->arena, doctor->repo, wiring_of(agent)->file);
-	return strings_have(&doctor->manifest.agents, agent->name) ||
-	       (file_read(doctor->arena, path, 16 * MB, &text, NULL) && str_contains(text, "rein hook"));
+	return strings_have(&doctor->manifest.agents, agent->name) || doctor_finds_hook(doctor, agent);
+}
+
+static void note_unwired(struct doctor *doctor)
+{
+	struct arena *arena = doctor->arena;
+	struct strings titles = { 0 }, names = { 0 };
+	for (const struct agent *agent = agents; agent < agents + AGENT_COUNT; agent++) {
+		if (is_wired(doctor, agent) || !wiring_is_wanted(arena, doctor->repo->root, agent))
+			continue;
+		strings_add(arena, &titles, agent->title);
+		strings_add(arena, &names, agent->name);
+	}
+	if (names.len)
+		strings_add(
+			arena, &doctor->notes,
+			str_format(arena,
+				   "Here, but not wired: %s. Run 'rein init --agent %s' if you want that.",
+				   strings_prose(arena, &titles, "and"), strings_join(arena, &names, ",")));
 }
 
 void doctor_examine_agents(struct doctor *doctor, const struct strings *names)
 {
-	struct arena *arena = doctor->arena;
-	bool rein_on_path = path_find_program(arena, "rein");
-	for (const struct agent *agent = agents; agent < agents + AGENT_COUNT; agent++) {
+	bool rein_on_path = path_find_program(doctor->arena, "rein");
+	for (const struct agent *agent = agents; agent < agents + AGENT_COUNT; agent++)
 		if (names ? strings_have(names, agent->name) : is_wired(doctor, agent))
 			examine_agent(doctor, agent, rein_on_path);
-		else if (!names && wiring_is_wanted(arena, doctor->repo->root, agent))
-			strings_add(arena, &doctor->notes,
-				    str_format(arena,
-					       "%s is here, but not wired; 'rein init --agent %s' wires it.",
-					       agent->title, agent->name));
-	}
+	if (!names)
+		note_unwired(doctor);
 	if (doctor->agents.len && !rein_on_path)
 		doctor_report(doctor, "not-on-path", NULL,
 			      "Put rein in a folder on PATH, such as ~/.local/bin.",

@@ -108,10 +108,8 @@ static void add_ci(struct pieces *pieces, const char *service)
 
 static bool uses_prettier(const struct plan *plan)
 {
-	struct target package;
 	return file_exists(repo_path(plan->arena, plan->repo, PRETTIER_IGNORE)) ||
-	       (plan_read(plan->arena, plan->repo, "package.json", &package, NULL) &&
-		str_contains(package.text, "\"prettier\""));
+	       str_contains(plan_peek(plan->arena, plan->repo, "package.json"), "\"prettier\"");
 }
 
 /* Prettier takes in every JSON, YAML and Markdown file, so what rein writes would turn its check red. */
@@ -122,7 +120,7 @@ static void exempt_from_prettier(struct pieces *pieces)
 	vec_each(record, &pieces->manifest.records) {
 		bool is_reins = record->share != SHARE_BLOCK && !record->original;
 		if (is_reins && !path_inside(".harness", record->path))
-			strings_add_new(arena, &lines, workflow_pattern(arena, record));
+			strings_add_new(arena, &lines, piece_pattern(arena, record));
 	}
 	piece_block(pieces, PRETTIER_IGNORE, strings_join(arena, &lines, "\n"),
 		    "rein's files, for Prettier to skip");
@@ -133,8 +131,10 @@ static void add_baseline(struct pieces *pieces, const struct install_request *re
 {
 	struct arena *arena = pieces->plan->arena;
 	const struct repo *repo = pieces->plan->repo;
-	if (file_exists(repo_path(arena, repo, BASELINE_FILE)) ||
-	    file_exists(repo_path(arena, repo, ".harness/schema.json")))
+	/* The schema is written after the baseline, so a first run that was killed in between counts as none.
+	 */
+	bool ran_before = pieces->manifest.found && file_exists(repo_path(arena, repo, INSTALL_SCHEMA_FILE));
+	if (ran_before || file_exists(repo_path(arena, repo, BASELINE_FILE)))
 		return;
 	/* A config of the project's own already holds it to its rules and specs. */
 	struct check_request sensors = { .stage = STAGE_COMMIT };
@@ -182,7 +182,7 @@ static void add_pieces(struct pieces *pieces, const struct install_request *requ
 		add_config(pieces, request->config);
 	if (!pieces->updating)
 		add_baseline(pieces, request);
-	piece_whole_file(pieces, ".harness/schema.json", str_of(schema_json(arena)),
+	piece_whole_file(pieces, INSTALL_SCHEMA_FILE, str_of(schema_json(arena)),
 			 "the config's schema, for editors");
 	struct maps maps = workflow_maps(arena, pieces->plan->repo, request->config, &pieces->manifest);
 	vec_each(map, &maps)

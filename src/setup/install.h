@@ -7,6 +7,7 @@
 #include "setup/plan.h"
 
 #define INSTALL_CONFIG_FILE ".harness/config.yaml"
+#define INSTALL_SCHEMA_FILE ".harness/schema.json"
 
 /* The values of `install_request.ci`; ends with NULL. */
 extern const char *const install_ci_names[];

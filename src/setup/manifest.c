@@ -39,7 +39,7 @@ bool manifest_load(struct arena *arena, const struct repo *repo, struct manifest
 	if (!root)
 		return why.code == ENOENT || why.code == ENOTDIR || damaged(err, why.message);
 	if (json_get_int(root, "version") > MANIFEST_VERSION)
-		return error_fail(err, "a newer rein wrote " MANIFEST_FILE "; update rein");
+		return error_fail(err, "a newer rein wrote " MANIFEST_FILE "; upgrade rein");
 	if (json_get_int(root, "version") != MANIFEST_VERSION)
 		return damaged(err, "it has no version");
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/regex.h"
 #include "base/text.h"
@@ -15,6 +16,9 @@
 #define DOCS_BUDGET 260
 #define PROTECTED_BUDGET 110
 #define COMMAND_BUDGET 110
+
+/* With more component folders than this, only those that have an AGENTS.md get a map. */
+#define MOST_MAPS_UNASKED 30
 
 static const char rules[] =
 	"- Never skip, delete or weaken a test or a check to make it pass.\n"
@@ -74,6 +78,18 @@ static void put_list(struct buf *out, const char *title, const struct strings *i
 		buf_printf(out, "- %s: %s\n", title, fitting(out->arena, items, budget));
 }
 
+/* The names of the files below `folder`, from there. */
+static struct strings files_in(const struct mapper *mapper, const char *folder)
+{
+	struct strings names = { 0 };
+	vec_each(file, &mapper->files) {
+		const char *name = path_inside(folder, *file);
+		if (name && !same(name, "."))
+			strings_add(mapper->arena, &names, name);
+	}
+	return names;
+}
+
 /* The component that detection sees in the same place: it knows what a config does not say. */
 static const struct component *twin_of(const struct mapper *mapper, const struct component *component)
 {
@@ -114,14 +130,14 @@ static int by_size(const void *a, const void *b)
 				    : strcmp(x->name, y->name);
 }
 
-/* The folders in `folder` by name; if they do not all fit, the largest. */
-static void put_layout(struct buf *out, const struct mapper *mapper, const char *folder)
+/* The folders of `files` by name; if they do not all fit, the largest. */
+static void put_layout(struct buf *out, const struct mapper *mapper, const struct strings *files)
 {
 	VEC(struct subfolder) found = { 0 };
 	struct str last = { 0 }, name;
 	size_t size = 0;
-	vec_each(file, &mapper->files) {
-		if (!str_cut(str_of(path_inside(folder, *file)), "/", &name, NULL) || str_starts(name, "."))
+	vec_each(file, files) {
+		if (!str_cut(str_of(*file), "/", &name, NULL) || str_starts(name, "."))
 			continue;
 		if (!found.len || !str_equal(name, last)) {
 			vec_push(mapper->arena, &found,
@@ -140,7 +156,7 @@ static void put_layout(struct buf *out, const struct mapper *mapper, const char 
 	put_list(out, "Layout", &names, LAYOUT_BUDGET);
 }
 
-static void put_docs(struct buf *out, const struct mapper *mapper, const char *folder)
+static void put_docs(struct buf *out, const struct mapper *mapper, const struct strings *files)
 {
 	struct arena *arena = mapper->arena;
 	struct strings links = { 0 };
@@ -152,10 +168,9 @@ static void put_docs(struct buf *out, const struct mapper *mapper, const char *f
 				"(?i)\\A(?:(?:docs?/|\\.github/)?(?:%s)\\.(?:mdx?|rst|adoc)\\z|docs?/(?:%s)/)",
 				topics[i].pattern, topics[i].pattern));
 		struct str best = { 0 };
-		vec_each(file, &mapper->files) {
+		vec_each(file, files) {
 			struct regex_match match = { 0 };
-			const char *name = path_inside(folder, *file);
-			if (name && regex_next(regex, str_of(name), &match) &&
+			if (regex_next(regex, str_of(*file), &match) &&
 			    (!best.len || match.groups[0].len < best.len))
 				best = match.groups[0];
 		}
@@ -226,7 +241,7 @@ static void put_protected(struct buf *out, const struct mapper *mapper)
 	buf_puts(out, ".\n");
 }
 
-static const char *root_map(const struct mapper *mapper, const struct strings *folders)
+static const char *root_map(const struct mapper *mapper, const struct strings *folders, bool all_have_maps)
 {
 	struct buf out = { .arena = mapper->arena };
 	struct strings names = { 0 };
@@ -234,9 +249,16 @@ static const char *root_map(const struct mapper *mapper, const struct strings *f
 		strings_add(mapper->arena, &names, code(mapper->arena, *folder));
 	buf_puts(&out, "## Project map\n\n");
 	put_stack(&out, mapper, ".");
-	put_layout(&out, mapper, ".");
-	put_list(&out, "Components, each with its commands in its own AGENTS.md", &names, COMPONENTS_BUDGET);
-	put_docs(&out, mapper, ".");
+	put_layout(&out, mapper, &mapper->files);
+	if (all_have_maps)
+		put_list(&out, "Components, each with its commands in its own AGENTS.md", &names,
+			 COMPONENTS_BUDGET);
+	else
+		buf_printf(
+			&out,
+			"- Components: %zu, in `%s`; `rein check --file PATH` checks those that a file touches\n",
+			names.len, mapper->config->file);
+	put_docs(&out, mapper, &mapper->files);
 	put_setup(&out, mapper, ".");
 	buf_puts(&out, "- Check: `rein check` (`--fast` leaves out build and tests)\n");
 	put_one_test(&out, mapper, ".");
@@ -250,7 +272,7 @@ static const char *component_map(const struct mapper *mapper, const char *folder
 {
 	struct arena *arena = mapper->arena;
 	struct buf out = { .arena = arena }, check = { .arena = arena };
-	struct strings needs = { 0 };
+	struct strings needs = { 0 }, files = files_in(mapper, folder);
 	buf_puts(&check, "rein check");
 	vec_each(component, &mapper->config->components) {
 		if (!same(component->path, folder))
@@ -267,22 +289,25 @@ static const char *component_map(const struct mapper *mapper, const char *folder
 		"## Map of %s\n\nRun commands in this folder. The rules in the root's AGENTS.md hold here too.\n\n",
 		code(arena, folder));
 	put_stack(&out, mapper, folder);
-	put_layout(&out, mapper, folder);
+	put_layout(&out, mapper, &files);
 	put_list(&out, "Depends on", &needs, COMPONENTS_BUDGET);
-	put_docs(&out, mapper, folder);
+	put_docs(&out, mapper, &files);
 	put_setup(&out, mapper, folder);
 	buf_printf(&out, "- Check: %s\n", code(arena, buf_cstr(&check)));
 	put_one_test(&out, mapper, folder);
 	return buf_cstr(&out);
 }
 
-/* Without the maps themselves and what imports them. If git fails, the map has only what the config says. */
+/*
+ * Without the maps themselves, and without open changes, which come and go. If git fails, the map has only
+ * what the config says.
+ */
 static struct strings project_files(struct arena *arena, const struct repo *repo)
 {
 	struct strings all = { 0 }, files = { 0 };
 	git_files(arena, repo->root, &all, NULL);
 	vec_each(file, &all)
-		if (!same(path_name(*file), "AGENTS.md"))
+		if (!same(path_name(*file), "AGENTS.md") && !path_inside("openspec/changes", *file))
 			strings_add(arena, &files, *file);
 	return files;
 }
@@ -305,9 +330,12 @@ struct maps map_render(struct arena *arena, const struct repo *repo, const struc
 			strings_add_new(arena, &folders, component->path);
 
 	struct maps maps = { 0 };
-	vec_push(arena, &maps, { "AGENTS.md", root_map(&mapper, &folders) });
-	vec_each(folder, &folders)
-		vec_push(arena, &maps,
-			 { path_join(arena, *folder, "AGENTS.md"), component_map(&mapper, *folder) });
+	bool are_few = folders.len <= MOST_MAPS_UNASKED;
+	vec_push(arena, &maps, { "AGENTS.md", root_map(&mapper, &folders, are_few) });
+	vec_each(folder, &folders) {
+		const char *file = path_join(arena, *folder, "AGENTS.md");
+		if (are_few || file_exists(repo_path(arena, repo, file)))
+			vec_push(arena, &maps, { file, component_map(&mapper, *folder) });
+	}
 	return maps;
 }

@@ -16,8 +16,8 @@ struct maps {
 };
 
 /*
- * The root's map, then one for each other folder that holds a component of a monorepo. Any config will do.
- * The files that `init` writes have no effect on the result.
+ * The root's map, then one for each other folder that holds a component; in a large monorepo, only where
+ * there is an AGENTS.md. Any config will do. The files that `init` writes have no effect on the result.
  */
 struct maps map_render(struct arena *arena, const struct repo *repo, const struct config *config);
 

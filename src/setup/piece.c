@@ -124,6 +124,14 @@ void piece_file(struct pieces *pieces, const char *path, struct str content, con
 		 purpose);
 }
 
+const char *piece_pattern(struct arena *arena, const struct record *record)
+{
+	struct str folder;
+	return record->of_kit && str_cut(str_of(record->path), "/" KIT_PREFIX, &folder, NULL)
+		       ? str_format(arena, "/%.*s/" KIT_PREFIX "*", STR_ARG(folder))
+		       : str_format(arena, "/%s", record->path);
+}
+
 void piece_kit_file(struct pieces *pieces, const char *folder, const char *name, struct str content,
 		    const char *purpose)
 {
@@ -133,7 +141,7 @@ void piece_kit_file(struct pieces *pieces, const char *folder, const char *name,
 				 .of_kit = true };
 	put_file(pieces, record, content, purpose);
 	if (plan->steps.len > first && plan->steps.items[first].action == ACTION_CREATE && !pieces->updating)
-		plan->steps.items[first].group = folder;
+		plan->steps.items[first].group = piece_pattern(plan->arena, &record) + 1;
 }
 
 void piece_whole_file(struct pieces *pieces, const char *path, struct str content, const char *purpose)

@@ -10,6 +10,8 @@
 #include "setup/manifest.h"
 #include "setup/plan.h"
 
+#define KIT_PREFIX "rein-" /* of each name that the kit installs */
+
 struct pieces {
 	struct plan *plan;
 	struct manifest manifest; /* as it will be */
@@ -25,6 +27,9 @@ void piece_kit_file(struct pieces *pieces, const char *folder, const char *name,
 void piece_whole_file(struct pieces *pieces, const char *path, struct str content, const char *purpose);
 void piece_block(struct pieces *pieces, const char *path, const char *body, const char *purpose);
 void piece_hooks(struct pieces *pieces, const struct agent *agent, long stop_budget, const char *purpose);
+
+/* A line for an ignore file: the record's path, or for one of the kit, it and its like. */
+const char *piece_pattern(struct arena *arena, const struct record *record);
 
 /* Reads a file, and finds rein's block in the syntax that goes with its name. */
 bool piece_find_block(struct plan *plan, const char *path, struct target *target, struct block *block,

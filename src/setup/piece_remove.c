@@ -11,11 +11,15 @@ static bool remove_file(struct plan *plan, const struct record *record, struct e
 	struct target target;
 	if (!plan_read(plan->arena, plan->repo, record->path, &target, err))
 		return false;
-	if (target.exists && same(target.path, record->path) &&
-	    manifest_is_unedited(plan->arena, record, target.text))
-		plan_delete(plan, target.path, "rein wrote it");
-	else if (target.exists)
-		plan_note(plan, "%s was edited, so it stays.", record->path);
+	if (!target.exists)
+		return true;
+	if (!same(target.path, record->path) || !manifest_is_unedited(plan->arena, record, target.text)) {
+		plan_note(plan, "%s was edited, so it stays; delete it if you do not want it.", record->path);
+		return true;
+	}
+	plan_delete(plan, target.path, "rein wrote it");
+	if (record->of_kit)
+		plan->steps.items[plan->steps.len - 1].group = piece_pattern(plan->arena, record) + 1;
 	return true;
 }
 

@@ -7,6 +7,8 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#define MAX_FILE_SIZE (16 * MB)
+
 const char *plan_action_name(enum action action)
 {
 	static const char *const names[] = { "create", "change", "delete" };
@@ -37,10 +39,19 @@ bool plan_read(struct arena *arena, const struct repo *repo, const char *path, s
 	if (!target->path)
 		return error_fail(err, "it leads out of the project");
 	struct error why;
-	target->exists = file_read(arena, repo_path(arena, repo, target->path), 16 * MB, &target->text, &why);
+	target->exists =
+		file_read(arena, repo_path(arena, repo, target->path), MAX_FILE_SIZE, &target->text, &why);
 	if (!target->exists && why.code == ENOENT)
 		return has_no_namesake(arena, repo_path(arena, repo, target->path), err);
+	if (!target->exists && why.code == EFBIG)
+		return error_fail(err, "it is larger than 16 MB");
 	return target->exists || error_fail(err, "it cannot be read: %s", strerror(why.code));
+}
+
+struct str plan_peek(struct arena *arena, const struct repo *repo, const char *path)
+{
+	struct str text;
+	return file_read(arena, repo_path(arena, repo, path), MAX_FILE_SIZE, &text, NULL) ? text : str_of("");
 }
 
 void plan_write(struct plan *plan, const struct target *target, struct str content, const char *purpose)

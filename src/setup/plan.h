@@ -17,7 +17,7 @@ struct step {
 	const char *purpose; /* NULL for bookkeeping, which is not shown */
 	struct str content;
 	bool executable;
-	const char *group; /* a folder in whose name many such steps are shown as one; may be NULL */
+	const char *group; /* a pattern under which it is shown together with its like; may be NULL */
 };
 
 struct plan {
@@ -25,8 +25,8 @@ struct plan {
 	const struct repo *repo;
 	VEC(struct step) steps;
 	struct strings folders; /* to remove, if they end up empty */
-	struct findings
-		left; /* what a person must do by hand, as for a file that rein cannot change faithfully */
+	struct findings left; /* what a person must do by hand */
+	struct strings additions; /* the keys that a step adds to the config, to be shown */
 	struct strings notes;
 };
 
@@ -42,6 +42,9 @@ const char *plan_action_name(enum action action);
 /* Fails if the file cannot be read, or lies outside the work tree or in git's folder. */
 bool plan_read(struct arena *arena, const struct repo *repo, const char *path, struct target *target,
 	       struct error *err);
+
+/* The text of a file that rein only looks at; empty if it cannot be read. */
+struct str plan_peek(struct arena *arena, const struct repo *repo, const char *path);
 
 /* Adds nothing if the file has that content already. */
 void plan_write(struct plan *plan, const struct target *target, struct str content, const char *purpose);

@@ -2,34 +2,37 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/regex.h"
 #include "core/git.h"
 
 /* Status 3 is ABSTAIN: there was nothing to judge with, which is no reason to refuse a commit. */
 #define LINE "if command -v rein >/dev/null; then rein check --fast || test $? = 3; fi"
-#define LEFTHOOK_ENTRY "pre-commit:\n  commands:\n    rein:\n      run: " LINE
 
 static const char script[] = "#!/bin/sh\n"
 			     "# Written by 'rein init'; 'rein uninstall' takes it out.\n"
 			     "# All branches share this hook, and some may have no config.\n"
 			     "ls .harness/config.* >/dev/null 2>&1 || exit 0\n" LINE "\n";
 
-struct owner {
-	const char *sign; /* by which a hook manager is known */
-	const char *file; /* where the entry goes, if that is not `sign` */
-	const char *entry;
+/* What has the say over the hook, and what to add to it. */
+struct manager {
+	const char *file, *entry;
 };
 
-static const struct owner managers[] = {
-	{ ".husky", ".husky/pre-commit", LINE },
-	{ "lefthook.yml", NULL, LEFTHOOK_ENTRY },
-	{ "lefthook.yaml", NULL, LEFTHOOK_ENTRY },
-	{ ".lefthook.yml", NULL, LEFTHOOK_ENTRY },
-	{ ".lefthook.yaml", NULL, LEFTHOOK_ENTRY },
-	{ "lefthook.toml", NULL, "[pre-commit.commands.rein]\nrun = '" LINE "'" },
-	{ "lefthook.json", NULL, "\"pre-commit\": {\"commands\": {\"rein\": {\"run\": \"" LINE "\"}}}" },
-	{ ".pre-commit-config.yaml", NULL,
-	  "- repo: local\n  hooks:\n    - id: rein\n      name: rein\n      entry: sh -c '" LINE "'\n"
-	  "      language: system\n      pass_filenames: false\n      always_run: true" },
+static const struct manager pre_commit_tool = {
+	".pre-commit-config.yaml",
+	"- repo: local\n  hooks:\n    - id: rein\n      name: rein\n      entry: sh -c '" LINE "'\n"
+	"      language: system\n      pass_filenames: false\n      always_run: true",
+};
+
+#define LEFTHOOK_YAML "pre-commit:\n  commands:\n    rein:\n      run: " LINE
+#define LEFTHOOK_JSON "\"pre-commit\": {\"commands\": {\"rein\": {\"run\": \"" LINE "\"}}}"
+
+static const struct manager lefthook_formats[] = {
+	{ "lefthook.yml", LEFTHOOK_YAML },
+	{ "lefthook.yaml", LEFTHOOK_YAML },
+	{ "lefthook.toml", "[pre-commit.commands.rein]\nrun = '" LINE "'" },
+	{ "lefthook.json", LEFTHOOK_JSON },
+	{ "lefthook.jsonc", LEFTHOOK_JSON },
 };
 
 static const char *hook_path(struct arena *arena, const struct repo *repo)
@@ -38,54 +41,63 @@ static const char *hook_path(struct arena *arena, const struct repo *repo)
 	return path_inside(repo->root, path) ? path_inside(repo->root, path) : path;
 }
 
-/* The file that is in the way, and the entry for it. */
-static bool find_owner(struct arena *arena, const struct repo *repo, const char **file, const char **entry)
+/* False if nothing is in the way; `found->file` is then git's own hook. */
+static bool find_manager(struct arena *arena, const struct repo *repo, struct manager *found)
 {
-	for (const struct owner *owner = managers; owner < managers + COUNT_OF(managers); owner++) {
-		*file = owner->file ? owner->file : owner->sign;
-		*entry = owner->entry;
-		if (file_exists(repo_path(arena, repo, owner->sign)))
-			return true;
+	*found = (struct manager){ ".husky/pre-commit", LINE };
+	if (file_exists(repo_path(arena, repo, ".husky")))
+		return true;
+	for (size_t i = 0; i < COUNT_OF(lefthook_formats); i++) {
+		for (const char *const *place = WORDS("", ".", ".config/"); *place; place++) {
+			*found = lefthook_formats[i];
+			found->file = str_format(arena, "%s%s", *place, found->file);
+			if (file_exists(repo_path(arena, repo, found->file)))
+				return true;
+		}
 	}
+	*found = pre_commit_tool;
+	if (file_exists(repo_path(arena, repo, found->file)))
+		return true;
 	const char *folder = git_line(arena, repo->root, WORDS("config", "--type=path", "core.hooksPath"));
-	*file = folder ? path_join(arena, folder, "pre-commit") : hook_path(arena, repo);
-	*entry = LINE;
-	return folder || file_exists(repo_path(arena, repo, *file));
+	*found = (struct manager){ folder ? path_join(arena, folder, "pre-commit") : hook_path(arena, repo),
+				   LINE };
+	return folder || file_exists(repo_path(arena, repo, found->file));
 }
 
-static struct str content_of(const struct plan *plan, const char *file)
+static bool calls_rein(const struct plan *plan, const struct manager *manager)
 {
-	struct str text = str_of("");
-	file_read(plan->arena, repo_path(plan->arena, plan->repo, file), MB, &text, NULL);
-	return text;
+	return regex_test(regex_builtin(plan->arena, "^[^#\\n]*\\brein check\\b"),
+			  plan_peek(plan->arena, plan->repo, manager->file));
 }
 
 bool pre_commit_is_free(struct arena *arena, const struct repo *repo)
 {
-	const char *file, *entry;
-	return !find_owner(arena, repo, &file, &entry);
+	return !find_manager(arena, repo, &(struct manager){ 0 });
 }
 
 void pre_commit_add(struct plan *plan)
 {
-	const char *file, *entry;
-	if (!find_owner(plan->arena, plan->repo, &file, &entry)) {
+	struct manager manager;
+	if (!find_manager(plan->arena, plan->repo, &manager)) {
 		vec_push(plan->arena, &plan->steps,
-			 { ACTION_CREATE, file, "'rein check --fast' before each commit", str_of(script),
-			   true });
-	} else if (!str_contains(content_of(plan, file), "rein check")) {
+			 { ACTION_CREATE, manager.file, "'rein check --fast' before each commit",
+			   str_of(script), true });
+	} else if (!calls_rein(plan, &manager)) {
 		struct buf indented = { .arena = plan->arena };
-		buf_add_indented(&indented, "  ", str_of(entry));
-		plan_note(plan, "To check each commit, add this to %s:\n%s", file, buf_cstr(&indented));
+		buf_add_indented(&indented, "  ", str_of(manager.entry));
+		plan_note(plan, "To check each commit, add this to %s%s:\n%s", manager.file,
+			  manager.entry == pre_commit_tool.entry ? ", under 'repos'" : "",
+			  buf_cstr(&indented));
 	}
 }
 
 void pre_commit_remove(struct plan *plan)
 {
-	const char *file = hook_path(plan->arena, plan->repo), *entry;
-	if (str_is(content_of(plan, file), script))
-		plan_delete(plan, file, "rein wrote it");
-	else if (find_owner(plan->arena, plan->repo, &file, &entry) &&
-		 str_contains(content_of(plan, file), "rein check"))
-		plan_note(plan, "%s still runs 'rein check'; take that line out by hand.", file);
+	const char *hook = hook_path(plan->arena, plan->repo);
+	struct manager manager;
+	if (str_is(plan_peek(plan->arena, plan->repo, hook), script))
+		plan_delete(plan, hook, "rein wrote it");
+	if (find_manager(plan->arena, plan->repo, &manager) && calls_rein(plan, &manager) &&
+	    !str_is(plan_peek(plan->arena, plan->repo, manager.file), script))
+		plan_note(plan, "%s still runs 'rein check'; take that line out by hand.", manager.file);
 }

@@ -5,14 +5,6 @@
 #include "base/node.h"
 #include "base/path.h"
 
-#define PREFIX "rein-"
-
-/* The rest of the entry's name if it lies in `folder` of the kit, else NULL. */
-static const char *below(const struct kit_entry *entry, const char *folder)
-{
-	return path_inside(folder, entry->name);
-}
-
 /* False for a role that has no front matter, which only rein itself calls on. */
 static bool read_subagent(struct arena *arena, const struct kit_entry *entry, struct subagent *subagent)
 {
@@ -23,7 +15,7 @@ static bool read_subagent(struct arena *arena, const struct kit_entry *entry, st
 	const struct node *keys = node_parse(arena, yaml, &syntax);
 	str_cut(str_of(path_name(entry->name)), ".", &role, NULL);
 	*subagent =
-		(struct subagent){ str_format(arena, PREFIX "%.*s", STR_ARG(role)),
+		(struct subagent){ str_format(arena, KIT_PREFIX "%.*s", STR_ARG(role)),
 				   node_text(node_get(keys, "description")),
 				   node_text(node_get(keys, "weakness")), .instructions = str_trim(rest) };
 	node_bool(node_get(keys, "writes"), &subagent->writes);
@@ -34,13 +26,13 @@ static void add_entry(struct pieces *pieces, const struct outfit *outfit, const 
 {
 	struct arena *arena = pieces->plan->arena;
 	struct subagent subagent;
-	if (below(entry, "skills"))
-		piece_kit_file(pieces, outfit->skills, below(entry, "skills"), entry->content, "skills");
-	else if (below(entry, "guidance"))
-		piece_kit_file(pieces, outfit->rules,
-			       str_format(arena, PREFIX "%s", below(entry, "guidance")), entry->content,
-			       "rules");
-	else if (below(entry, "agents") && read_subagent(arena, entry, &subagent))
+	const char *skill = path_inside("skills", entry->name), *rule = path_inside("guidance", entry->name);
+	if (skill)
+		piece_kit_file(pieces, outfit->skills, skill, entry->content, "skills");
+	else if (rule)
+		piece_kit_file(pieces, outfit->rules, str_format(arena, KIT_PREFIX "%s", rule),
+			       entry->content, "rules");
+	else if (path_inside("agents", entry->name) && read_subagent(arena, entry, &subagent))
 		piece_kit_file(pieces, outfit->subagents,
 			       str_format(arena, "%s%s", subagent.name, outfit->extension),
 			       str_of(outfit->subagent_text(arena, &subagent)), "agents");
@@ -54,14 +46,6 @@ static bool writes_into(const struct plan *plan, const char *folder)
 	return false;
 }
 
-const char *workflow_pattern(struct arena *arena, const struct record *record)
-{
-	struct str folder;
-	return record->of_kit && str_cut(str_of(record->path), "/" PREFIX, &folder, NULL)
-		       ? str_format(arena, "/%.*s/" PREFIX "*", STR_ARG(folder))
-		       : str_format(arena, "/%s", record->path);
-}
-
 /*
  * An agent cannot read what it ignores, so its rules stay, and what a skill has beside its SKILL.md. It still
  * lists a folder that it ignores, so another agent's skills go as one.
@@ -73,7 +57,7 @@ static void hide_from_listing(struct pieces *pieces, const struct outfit *outfit
 	vec_each(record, &pieces->manifest.records) {
 		if (!record->of_kit || path_inside(outfit->rules, record->path))
 			continue;
-		const char *pattern = workflow_pattern(arena, record), *folder = path_parent(arena, pattern);
+		const char *pattern = piece_pattern(arena, record), *folder = path_parent(arena, pattern);
 		if (path_inside(outfit->skills, record->path))
 			pattern = path_join(arena, pattern, "SKILL.md");
 		else if (same(path_name(folder), "skills"))

@@ -8,9 +8,6 @@
 /* For every agent of the manifest. What an earlier kit had, and this one has not, is taken out. */
 void workflow_add_kit(struct pieces *pieces);
 
-/* A line for an ignore file: the record's path, or for one of the kit, it and its like. */
-const char *workflow_pattern(struct arena *arena, const struct record *record);
-
 /* map_render, and in the root's map a section on the kit if the manifest has one. */
 struct maps workflow_maps(struct arena *arena, const struct repo *repo, const struct config *config,
 			  const struct manifest *manifest);

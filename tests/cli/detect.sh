@@ -452,6 +452,25 @@ test_case 'a broken manifest is a note; a BOM and CRLF are fine' '
 	says "c: Cargo.toml was left out"
 '
 
+test_case 'a manifest in UTF-16 or of over 2 MB is named' '
+	put app.py ""
+	echo pytest | iconv -t UTF-16 >requirements.txt
+	{ printf "test:\n\ttrue\n" && head -c 2100000 /dev/zero | tr "\0" "#"; } >Makefile
+	detect
+	says "requirements.txt was left out: it is not UTF-8 text"
+	says "Makefile was left out: it is larger than 2 MB"
+'
+
+test_case 'a build runs at a stop if git ignores its output, unless only browser tests need it' '
+	package . "" "\"workspaces\": [\"*\", \"e2e/*\"]"
+	for name in ignored linked listed; do package $name "\"build\": \"tsc\""; done
+	package e2e/app "\"build\": \"vite build\", \"test:e2e\": \"playwright test\""
+	put .gitignore /ignored/dist /e2e/app/dist
+	ln -s ../ignored linked/dist
+	detect
+	json_is "[.components | to_entries[] | select(.value.commands.build.stages // [] | index(\"stop\")).key]" "[\"ignored\"]"
+'
+
 test_case 'a project of no known stack abstains, with a valid config' '
 	STATUS=3 detect
 	json_is .verdict ABSTAIN

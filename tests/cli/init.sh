@@ -57,7 +57,7 @@ test_case 'without a terminal or --yes, and in a dry run, nothing is run or chan
 test_case 'on a terminal, no changes nothing, and yes goes on to offer the pre-commit hook' '
 	make_project
 	remember
-	exits 2 on_terminal "n\n" "rein init --agent none"
+	exits 3 on_terminal "n\n" "rein init --agent none"
 	unchanged
 	exits 0 on_terminal "y\ny\n" "rein init --agent none"
 	test -x .git/hooks/pre-commit
@@ -82,7 +82,7 @@ test_case 'wrong options are refused with the right ones' '
 	exits 2 rein init --yes --agent ,
 	exits 2 rein init --yes --ci jenkins
 	says "github or gitlab"
-	exits 2 rein init --yes --limit soon
+	exits 2 rein init --yes --timeout soon
 	unchanged
 	quick_init --agent "Claude, CODEX" --agent claude
 	json_is .agents "[\"claude\",\"codex\"]" .harness/installed.json
@@ -90,12 +90,38 @@ test_case 'wrong options are refused with the right ones' '
 
 test_case 'a command that fails becomes advisory, and a slow one moves to ci' '
 	make_project lint: $'\''\t@cmp Makefile /dev/null'\'' typecheck: $'\''\t@sleep 30'\'' test: $'\''\t@cmp Makefile Makefile'\''
-	rein init --yes --agent none --limit 1 --json >"$SCRATCH/report" 2>"$SCRATCH/said"
+	rein init --yes --agent none --timeout 1 --json >"$SCRATCH/report" 2>"$SCRATCH/said"
 	json_is "[.commands[] | [.name, .outcome]] | sort" \
 		"[[\"lint\",\"fails\"],[\"test\",\"passes\"],[\"typecheck\",\"slow\"]]" "$SCRATCH/report"
 	says "becomes advisory" "$SCRATCH/said"
 	exits 0 rein check --json
 	json_is "[.checks[].name] | sort" "[\"guides\",\"lint\",\"test\"]"
+'
+
+test_case 'a monorepo without its package manager is told so in one screen' '
+	new_repo
+	put package.json "{\"packageManager\": \"pnpm@10.0.0\", \"workspaces\": [\"p/*\"], \"scripts\": {\"lint\": \"eslint .\"}}"
+	for n in {1..12}; do put p/some-package-$n/package.json "{\"scripts\": {\"test\": \"jest\"}}"; done
+	bin=$(path_with rein git sh)
+	exits 0 env PATH="$bin" rein init --yes --agent claude
+	says "Found 12 more components"
+	says "**/CLAUDE.md"
+	says "the map, in 13 files"
+	says "and 10 more like these"
+	says "install pnpm, run '\''rein run setup'\''"
+	test "$(wc -l <"$OUT")" -le 30
+	test "$(wc -L <.harness/config.yaml)" -le 110
+	exits 3 env PATH="$bin" rein doctor --agent none --json
+	json_is ".findings | length" 1
+'
+
+test_case 'what the sensors find on the first day goes into the baseline, also after detect --write' '
+	make_project
+	put src/new.c ""
+	put CLAUDE.md "Start at \`src/gone.c\`."
+	rein detect --write
+	quick_init --agent none
+	says src/gone.c .harness/baseline
 '
 
 # A Node project whose tests pass and whose lint fails, once a stand-in for npm has installed its packages.
@@ -240,8 +266,8 @@ test_case 'no hook and no hook manager is displaced' '
 		says "rein check --fast"
 		rein uninstall --yes
 	}
-	for file in .husky/pre-commit lefthook.yml .pre-commit-config.yaml; do
-		put $file "# mine"
+	for file in .husky/pre-commit lefthook.yml .config/lefthook.jsonc .pre-commit-config.yaml; do
+		put $file "# rein check, some day"
 		offered $file
 		rm -r "${file%/*}"
 	done

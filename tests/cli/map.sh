@@ -21,17 +21,18 @@ test_case 'the map gives stack, layout, commands, docs and rules' '
 	never_says conventions AGENTS.md
 '
 
-test_case 'what init writes does not change the map' '
+test_case 'what init writes does not change the map, nor does an open change' '
 	harnessed "test: \"true\""
 	put src/a.c ""
 	init claude,codex
 	cp AGENTS.md "$SCRATCH/first"
 	commit_all
+	put openspec/changes/new/proposal.md ""
 	init claude,codex
 	diff "$SCRATCH/first" AGENTS.md
 '
 
-test_case 'components get maps of their own, and the root stays short' '
+test_case 'in a large monorepo the root stays short, and a component gets a map if it has an AGENTS.md' '
 	new_repo
 	{
 		printf "%s\n" "version: 1" "components:" "  gone: {path: gone}"
@@ -44,8 +45,11 @@ test_case 'components get maps of their own, and the root stays short' '
 		for n in {1..60}; do echo "  - {id: r$n, protect: secret/file-$n}"; done
 	} | put .harness/config.yaml
 	for doc in architecture decisions/1 coding-standards contributing exec-plans/1 glossary readme; do put docs/$doc.md ""; done
+	put package-number-7/AGENTS.md ""
 	init
 	test "$(wc -c <AGENTS.md)" -le 1800
+	says "Components: 60, in" AGENTS.md
+	not test -e package-number-8/AGENTS.md
 	says " more" AGENTS.md
 	says "rein check --component p7" package-number-7/AGENTS.md
 	says "Depends on: \`package-number-1\`" package-number-7/AGENTS.md

@@ -20,6 +20,17 @@ test_case 'uninstall leaves the tree as it was, folders and modes included' '
 	says "Nothing to take out"
 '
 
+test_case 'the hooks of an agent that is still running fall silent' '
+	make_project
+	quick_init --agent claude --workflow
+	event() { jq -nc "{session_id: \"s\", cwd: \$ENV.PWD} + $1" | rein hook claude; }
+	event "{hook_event_name: \"SessionStart\"}"
+	exits 0 rein uninstall --yes
+	says ".claude/skills/rein-*"
+	never_says SKILL.md
+	equal "$(event "{hook_event_name: \"PreToolUse\", tool_name: \"Bash\", tool_input: {command: \"git push --force\"}}")" ""
+'
+
 test_case 'without a terminal or --yes, and in a dry run, nothing is changed' '
 	make_project
 	quick_init --agent claude

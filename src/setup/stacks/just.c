@@ -39,7 +39,7 @@ static bool read_just(struct part *part)
 {
 	if (!task_runner_belongs(part))
 		return false;
-	struct str rest = expand(part, part_read(part, part_find(part, JUSTFILES).items[0]));
+	struct str rest = expand(part, part_read_manifest(part, part_find(part, JUSTFILES).items[0]));
 	const char *recipe = NULL;
 	bool asks = false;
 	for (struct str line; str_next_line(&rest, &line);) {

@@ -6,24 +6,11 @@
 #define MAX_LINE_SIZE 8192
 #define MAX_TARGETS 5000
 
-struct variable {
-	const char *name;
-	struct str value;
-};
-
 struct makefile {
 	struct part *part;
-	VEC(struct variable) variables;
+	struct table variables; /* each a `struct str` */
 	struct strings targets; /* of the rule being read */
 };
-
-static const struct variable *find_variable(const struct makefile *makefile, struct str name)
-{
-	for (size_t i = makefile->variables.len; i-- > 0;)
-		if (str_is(name, makefile->variables.items[i].name))
-			return &makefile->variables.items[i];
-	return NULL;
-}
 
 /* Fills in plain variables; functions and unknown names stay as they are. */
 static void expand_into(struct buf *out, const struct makefile *makefile, struct str text, int depth)
@@ -32,12 +19,12 @@ static void expand_into(struct buf *out, const struct makefile *makefile, struct
 	size_t done = 0;
 	for (struct regex_match match = { 0 };
 	     out->len < MAX_LINE_SIZE && regex_next(reference, text, &match);) {
-		const struct variable *variable = find_variable(makefile, match.groups[1]);
-		if (!variable || depth == MAX_EXPANSION_DEPTH)
+		const struct str *value = table_get(&makefile->variables, match.groups[1]);
+		if (!value || depth == MAX_EXPANSION_DEPTH)
 			continue;
 		size_t start = (size_t)(match.groups[0].ptr - text.ptr);
 		buf_add(out, str_drop(str_take(text, start), done));
-		expand_into(out, makefile, variable->value, depth + 1);
+		expand_into(out, makefile, *value, depth + 1);
 		done = start + match.groups[0].len;
 	}
 	buf_add(out, str_drop(text, done));
@@ -56,13 +43,16 @@ static void read_variables(struct makefile *makefile, struct str text)
 	struct regex *assignment =
 		part_regex(part, "^ *(?:(?:export|override) +)?(\\w+)[ \\t]*([:?+]*)=(.*)");
 	for (struct regex_match match = { 0 }; regex_next(assignment, text, &match);) {
-		const struct variable *old = find_variable(makefile, match.groups[1]);
-		struct str value = str_trim(match.groups[3]);
+		void **slot = table_put(part->arena, &makefile->variables, match.groups[1]);
+		const struct str *old = *slot;
+		if (old && str_is(match.groups[2], "?"))
+			continue;
+		struct str *value = arena_new(part->arena, struct str);
+		*value = str_trim(match.groups[3]);
 		if (old && str_is(match.groups[2], "+"))
-			value = str_of(str_format(part->arena, "%.*s %.*s",
-						  STR_ARG(str_take(old->value, MAX_LINE_SIZE)),
-						  STR_ARG(value)));
-		vec_push(part->arena, &makefile->variables, { str_dup(part->arena, match.groups[1]), value });
+			*value = str_of(str_format(part->arena, "%.*s %.*s",
+						   STR_ARG(str_take(*old, MAX_LINE_SIZE)), STR_ARG(*value)));
+		*slot = value;
 	}
 }
 
@@ -107,15 +97,15 @@ static void add_implicit_rules(struct part *part)
 static struct str read_with_includes(const struct part *part)
 {
 	struct buf text = { .arena = part->arena };
-	struct str main = part_read(part, part_has(part, "GNUmakefile") ? "GNUmakefile"
-					  : part_has(part, "makefile")	? "makefile"
-									: "Makefile");
+	struct str main = part_read_manifest(part, part_has(part, "GNUmakefile") ? "GNUmakefile"
+						   : part_has(part, "makefile")	 ? "makefile"
+										 : "Makefile");
 	buf_add_indented(&text, "", main);
 	struct strings includes = part_captures(part, "^-?include +([\\w./*-]+)", main);
 	vec_each(pattern, &includes) {
 		struct strings names = part_find(part, *pattern);
 		vec_each(name, &names)
-			buf_add_indented(&text, "", part_read(part, *name));
+			buf_add_indented(&text, "", part_read_manifest(part, *name));
 	}
 	return regex_replace(part->arena, part_regex(part, "\\\\\\n"), buf_str(&text), " ");
 }

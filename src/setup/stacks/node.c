@@ -312,15 +312,17 @@ static void propose_prettier_for_file(struct part *part)
 static void keep_build_out_of_the_tree(struct part *part)
 {
 	struct proposal *build = part_proposal(part, "build");
-	if (!build || part->members.len)
+	if (!build || part->members.len || build->command.stages == STAGE_BIT(STAGE_CI))
 		return;
-	struct strings outputs =
-		part_captures(part, "\"(?:main|module|types)\"\\s*:\\s*\"(?:\\./)?([\\w.-]+/[^\"]*)\"",
-			      part_read(part, "package.json"));
+	struct strings outputs = { 0 };
 	for (const char *const *folder =
 		     WORDS("dist", "build", "lib", "out", ".next", ".output", ".svelte-kit");
 	     *folder; folder++)
 		strings_add(part->arena, &outputs, path_join(part->arena, *folder, "index.js"));
+	struct strings named =
+		part_captures(part, "\"(?:main|module|types)\"\\s*:\\s*\"(?:\\./)?([\\w.-]+/[^\"]*)\"",
+			      part_read(part, "package.json"));
+	strings_add_all(part->arena, &outputs, &named);
 	vec_each(output, &outputs)
 		if (!part_find(part, str_format(part->arena, "%s/**", path_parent(part->arena, *output)))
 			     .len &&
@@ -329,6 +331,15 @@ static void keep_build_out_of_the_tree(struct part *part)
 	build->command.stages = STAGE_BIT(STAGE_CI);
 	part_note(part, "'%s' runs only in CI: git does not seem to ignore what it writes",
 		  build->command.run);
+}
+
+/* An app that exists for its browser tests is built where those run. A monorepo may have a hundred. */
+static void build_fixture_in_ci(struct part *part)
+{
+	struct proposal *build = part_proposal(part, "build");
+	if (build && part_proposal(part, "e2e") && !part_proposal(part, "test") &&
+	    part_matches(part, "(?:^|/)e2e/", part->path))
+		build->command.stages = STAGE_BIT(STAGE_CI);
 }
 
 static void propose_node(struct part *part)
@@ -348,6 +359,7 @@ static void propose_node(struct part *part)
 	propose_prettier_for_file(part);
 	propose_typecheck(part);
 	propose_tests(part);
+	build_fixture_in_ci(part);
 	keep_build_out_of_the_tree(part);
 }
 

@@ -1,4 +1,4 @@
-#include "setup/trial.h"
+#include "setup/tryout.h"
 
 #include "base/clock.h"
 #include "base/regex.h"
@@ -14,7 +14,7 @@ static const char signs_of_no_setup[] =
 	"|dial tcp|module lookup disabled|[Ff]ailed to (download|fetch)|no matching package named";
 
 struct ticker {
-	const struct trial *trial;
+	const struct tryout *tryout;
 	struct attempt *attempt;
 	int64_t started;
 };
@@ -24,43 +24,43 @@ static void tick(const struct check_report *report, void *context)
 	(void)report;
 	const struct ticker *ticker = context;
 	ticker->attempt->ms = clock_ms() - ticker->started;
-	if (ticker->trial->running)
-		ticker->trial->running(ticker->attempt, ticker->trial->context);
+	if (ticker->tryout->running)
+		ticker->tryout->running(ticker->tryout, ticker->attempt);
 }
 
-static void judge(struct arena *arena, const struct trial *trial, struct attempt *attempt,
+static void judge(struct arena *arena, const struct tryout *tryout, struct attempt *attempt,
 		  const struct check *check)
 {
 	attempt->reason = check->reason;
-	attempt->log = check->log;
+	attempt->log = check->outcome == CHECK_FAILED || check->outcome == CHECK_NO_TESTS ? check->log : NULL;
 	attempt->lacks_tests = check->outcome == CHECK_NO_TESTS;
 	attempt->ms = check->ms;
 	if (check->outcome == CHECK_PASSED) {
-		attempt->outcome = TRIAL_PASSED;
+		attempt->outcome = TRYOUT_PASSED;
 	} else if (check->outcome == CHECK_TIMED_OUT || check->outcome == CHECK_OUT_OF_TIME) {
-		attempt->outcome = TRIAL_SLOW;
+		attempt->outcome = TRYOUT_SLOW;
 		attempt->reason =
 			str_format(arena, "still running after %s", clock_duration(arena, check->ms));
 	} else if (check->outcome != CHECK_FAILED) {
-		attempt->outcome = TRIAL_NOT_READY;
-	} else if (!trial->set_up && regex_test(regex_builtin(arena, signs_of_no_setup), check->output)) {
-		attempt->outcome = TRIAL_NOT_READY;
+		attempt->outcome = TRYOUT_NOT_READY;
+	} else if (!tryout->set_up && regex_test(regex_builtin(arena, signs_of_no_setup), check->output)) {
+		attempt->outcome = TRYOUT_NOT_READY;
 		attempt->reason = "a dependency seems to be missing";
 	} else {
-		attempt->outcome = TRIAL_FAILED;
+		attempt->outcome = TRYOUT_FAILED;
 	}
 }
 
 static void run_attempt(struct arena *arena, const struct repo *repo, const struct config *config,
-			const struct trial *trial, struct attempt *attempt)
+			const struct tryout *tryout, struct attempt *attempt)
 {
-	struct ticker ticker = { trial, attempt, clock_ms() };
+	struct ticker ticker = { tryout, attempt, clock_ms() };
 	struct check_request request = {
 		.stage = STAGE_STOP,
 		.names = strings_of(arena, WORDS(attempt->command->name)),
 		.components = strings_of(arena, WORDS(attempt->component->name)),
 		.no_cache = true,
-		.budget_ms = trial->limit * 1000,
+		.budget_ms = tryout->limit * 1000,
 		.progress = tick,
 		.context = &ticker,
 	};
@@ -68,12 +68,12 @@ static void run_attempt(struct arena *arena, const struct repo *repo, const stru
 	attempt->reason = "there was nothing to run it on";
 	vec_each(check, &report->checks)
 		if (check->command == attempt->command)
-			judge(arena, trial, attempt, check);
+			judge(arena, tryout, attempt, check);
 }
 
 /* The build goes first, as it does in a check: the tests may need what it makes. */
 static void list_attempts(struct arena *arena, const struct config *config, struct component *component,
-			  bool builds, struct trial *trial)
+			  bool builds, struct tryout *tryout)
 {
 	vec_each(command, &component->commands) {
 		if (!(command->stages & STAGE_BIT(STAGE_STOP)) || same(command->name, "build") != builds)
@@ -81,61 +81,62 @@ static void list_attempts(struct arena *arena, const struct config *config, stru
 		const char *label = config->components.len > 1
 					    ? str_format(arena, "%s/%s", component->name, command->name)
 					    : command->name;
-		vec_push(arena, &trial->attempts, { component, command, label, TRIAL_NOT_TRIED });
+		vec_push(arena, &tryout->attempts, { component, command, label, TRYOUT_NOT_TRIED });
 	}
 }
 
 /* A test that fails after its build could not finish says nothing of its own, and shares the build's lot. */
-static void blame_build(const struct trial *trial, struct attempt *attempt)
+static void blame_build(const struct tryout *tryout, struct attempt *attempt)
 {
 	const struct command *build = component_command(attempt->component, "build");
-	vec_each(earlier, &trial->attempts) {
+	vec_each(earlier, &tryout->attempts) {
 		if (earlier->command == build && command_is_test(attempt->command) &&
-		    (earlier->outcome == TRIAL_SLOW || earlier->outcome == TRIAL_NOT_READY)) {
+		    (earlier->outcome == TRYOUT_SLOW || earlier->outcome == TRYOUT_NOT_READY)) {
 			attempt->outcome = earlier->outcome;
 			attempt->reason = "it fails without the build";
 		}
 	}
 }
 
-void trial_run(struct arena *arena, const struct repo *repo, struct config *config, struct trial *trial)
+void tryout_run(struct arena *arena, const struct repo *repo, struct config *config, struct tryout *tryout)
 {
-	trial->attempts.len = 0;
+	tryout->config = config;
+	tryout->attempts.len = 0;
 	vec_each(component, &config->components) {
-		list_attempts(arena, config, component, true, trial);
-		list_attempts(arena, config, component, false, trial);
+		list_attempts(arena, config, component, true, tryout);
+		list_attempts(arena, config, component, false, tryout);
 	}
 	struct snapshot *before = snapshot_take(arena, repo->root, NULL);
 	if (before)
 		snapshot_identify(arena, before, NULL);
-	int64_t last_start = clock_ms() + trial->limit * 1000 * (TRIAL_LIMITS_IN_ALL - 1);
-	vec_each(attempt, &trial->attempts) {
+	int64_t last_start = clock_ms() + tryout->limit * 1000 * (TRYOUT_LIMITS_IN_ALL - 1);
+	vec_each(attempt, &tryout->attempts) {
 		if (clock_ms() <= last_start)
-			run_attempt(arena, repo, config, trial, attempt);
+			run_attempt(arena, repo, config, tryout, attempt);
 		else
 			attempt->reason = "the time for trying ran out";
-		if (attempt->outcome == TRIAL_FAILED)
-			blame_build(trial, attempt);
-		if (trial->ended)
-			trial->ended(attempt, trial->context);
+		if (attempt->outcome == TRYOUT_FAILED)
+			blame_build(tryout, attempt);
+		if (tryout->ended)
+			tryout->ended(tryout, attempt);
 	}
 	struct snapshot *after = before ? snapshot_take(arena, repo->root, NULL) : NULL;
 	struct strings written;
 	if (after && changes_between(arena, before, after, &written, NULL))
-		strings_add_all(arena, &trial->written, &written);
-	strings_sort(&trial->written);
+		strings_add_all(arena, &tryout->written, &written);
+	strings_sort(&tryout->written);
 }
 
-void trial_recheck(struct arena *arena, const struct repo *repo, const struct config *config,
-		   const struct trial *trial, struct findings *findings)
+void tryout_recheck(struct arena *arena, const struct repo *repo, const struct config *config,
+		    const struct tryout *tryout, struct findings *findings)
 {
-	vec_each(attempt, &trial->attempts) {
-		if (attempt->outcome != TRIAL_PASSED ||
+	vec_each(attempt, &tryout->attempts) {
+		if (attempt->outcome != TRYOUT_PASSED ||
 		    !words_have(WORDS("format", "lint"), attempt->command->name))
 			continue;
 		struct attempt again = *attempt;
-		run_attempt(arena, repo, config, trial, &again);
-		if (again.outcome == TRIAL_FAILED)
+		run_attempt(arena, repo, config, tryout, &again);
+		if (again.outcome == TRYOUT_FAILED)
 			vec_push(arena, findings,
 				 { "own-files", NULL, 0,
 				   str_format(arena, "%s passed before rein wrote its files, and fails now",
@@ -146,12 +147,12 @@ void trial_recheck(struct arena *arena, const struct repo *repo, const struct co
 	}
 }
 
-void trial_adopt(const struct trial *trial)
+void tryout_adopt(const struct tryout *tryout)
 {
-	vec_each(attempt, &trial->attempts) {
-		if (attempt->outcome == TRIAL_FAILED)
+	vec_each(attempt, &tryout->attempts) {
+		if (attempt->outcome == TRYOUT_FAILED)
 			attempt->command->advisory = true;
-		if (attempt->outcome == TRIAL_SLOW)
+		if (attempt->outcome == TRYOUT_SLOW)
 			attempt->command->stages = STAGE_BIT(STAGE_CI);
 	}
 }
