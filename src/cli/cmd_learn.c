@@ -59,11 +59,10 @@ static const char *diff_of(const struct learning *learning)
 	struct arena *arena = learning->plan.arena;
 	struct strings old = lines_of(arena, learning->file.text),
 		       new = lines_of(arena, learning->plan.steps.items[0].content);
-	size_t start = 0, end = 0;
-	while (start < old.len && start < new.len &&same(old.items[start], new.items[start]))
+	size_t start = 0, end = 0, common = new.len > old.len ? old.len : new.len;
+	while (start < common && same(old.items[start], new.items[start]))
 		start++;
-	while (start + end < old.len &&
-	       start + end < new.len &&same(old.items[old.len - 1 - end], new.items[new.len - 1 - end]))
+	while (start + end < common && same(old.items[old.len - 1 - end], new.items[new.len - 1 - end]))
 		end++;
 	size_t first = start > CONTEXT_LINES ? start - CONTEXT_LINES : 0,
 	       hidden = end > CONTEXT_LINES ? end - CONTEXT_LINES : 0;
@@ -136,14 +135,15 @@ static bool use_approval(struct learning *learning)
 	return false;
 }
 
-static int carry_out(const struct call *call, const struct config *config, const struct proposal *proposal,
-		     struct learning *learning)
+static int carry_out(const struct call *call, const struct config *config,
+		     const struct learn_proposal *proposal, struct learning *learning)
 {
 	struct arena *arena = call->arena;
 	struct error err;
 	if (!cli_flag(call, "yes") && !term_is_interactive()) {
-		finish(call, learning, ABSTAIN, false, "nothing was changed");
-		return cli_usage_error("there is no terminal to ask on; pass --yes");
+		if (cli_flag(call, "json"))
+			finish(call, learning, ABSTAIN, false, "nothing was changed");
+		return plan_refuse_unasked();
 	}
 	if (!cli_flag(call, "yes") && !term_confirm("Learn this?", !learning->needs_person))
 		return finish(call, learning, ABSTAIN, false, "nothing was changed");
@@ -168,13 +168,14 @@ static int run(struct call *call)
 	struct arena *arena = call->arena;
 	const struct repo *repo = cli_state_repo(call);
 	struct config config = { 0 };
-	if (repo)
+	bool only_lists = !call->operands.len && call->options.len == (size_t)cli_flag(call, "json");
+	if (repo && !only_lists)
 		plan_lock(repo);
 	if (!repo || (repo->config_file && !cli_config(call, repo, &config)))
 		return EXIT_USAGE;
-	if (!call->operands.len && call->options.len == (size_t)cli_flag(call, "json"))
+	if (only_lists)
 		return list(call, repo, &config);
-	struct proposal proposal;
+	struct learn_proposal proposal;
 	struct learning learning = { .plan = { arena, repo } };
 	if (!learn_read_request(call, repo, &config, &proposal, &learning.known))
 		return EXIT_USAGE;
@@ -187,7 +188,7 @@ static int run(struct call *call)
 		return finish(call, &learning, REVISE, false, "nothing was changed");
 	if (!repo->config_file)
 		plan_note(&learning.plan,
-			  "Not every agent reads " LESSON_MAP_FILE " by itself; `rein init` sees to that.");
+			  "Not every agent reads " LESSON_MAP_FILE " by itself; 'rein init' sees to that.");
 
 	plan_say(call, "%s\n", diff_of(&learning));
 	vec_each(proof, &learning.proofs)
@@ -219,9 +220,9 @@ const struct cli_command command_learn = {
 		(const struct option[]){
 			{ "map", NULL, "make a line in the map, whatever the source suggests" },
 			{ "command", "PATTERN", "refuse this command; * stands for any text" },
-			{ "tier", "TIER", "of that rule: WRITE_DANGEROUS, the default, or IRREVERSIBLE",
+			{ "tier", "TIER", "of that rule: WRITE_DANGEROUS (the default) or IRREVERSIBLE",
 			  "WRITE_DANGEROUS IRREVERSIBLE" },
-			{ "as-typed", NULL, "refuse it only as typed: `pytest`, but not `uv run pytest`" },
+			{ "as-typed", NULL, "refuse it only as typed: 'pytest', but not 'uv run pytest'" },
 			{ "protect", "PATH", "let agents read this path, but not change it" },
 			{ "never", "REGEX", "forbid this text..." },
 			{ "in", "PATH", "...in these files" },

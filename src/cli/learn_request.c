@@ -58,11 +58,11 @@ static bool has_stop_test(const struct config *config)
 	return false;
 }
 
-static struct proposal proposal_of(struct arena *arena, const struct config *config,
-				   const struct pattern *pattern)
+static struct learn_proposal proposal_of(struct arena *arena, const struct config *config,
+					 const struct pattern *pattern)
 {
-	struct proposal proposal = { LESSON_MAP, .origin = pattern->id, .why = pattern->reason,
-				     .line = pattern->instruction };
+	struct learn_proposal proposal = { LESSON_MAP, .origin = pattern->id, .why = pattern->reason,
+					   .line = pattern->instruction };
 	if (pattern->remedy_kind == REMEDY_RULE) {
 		proposal.kind = LESSON_RULE;
 		proposal.rule = RULE_COMMAND;
@@ -85,7 +85,7 @@ static struct proposal proposal_of(struct arena *arena, const struct config *con
 }
 
 static bool from_pattern(const struct call *call, const struct repo *repo, const struct config *config,
-			 const char *id, struct proposal *proposal)
+			 const char *id, struct learn_proposal *proposal)
 {
 	struct survey_request request = { repo->root, cli_values(call, "from"), .progress = view_progress() };
 	struct survey survey = survey_run(call->arena, &request);
@@ -126,7 +126,7 @@ static bool read_tier(const struct call *call, enum tier *tier)
 }
 
 static bool apply_form(const struct call *call, const struct repo *repo, const struct form *form,
-		       struct proposal *proposal)
+		       struct learn_proposal *proposal)
 {
 	bool about_commands = form->rule == RULE_COMMAND;
 	if (about_commands != (proposal->rule == RULE_COMMAND) || form->rule >= RULE_FORBID)
@@ -155,7 +155,8 @@ static bool apply_form(const struct call *call, const struct repo *repo, const s
 	return read_tier(call, &proposal->tier);
 }
 
-static bool is_complete(const struct call *call, const struct repo *repo, const struct proposal *proposal)
+static bool is_complete(const struct call *call, const struct repo *repo,
+			const struct learn_proposal *proposal)
 {
 	struct regex *name = regex_builtin(call->arena, "\\A\\w[\\w.:-]{0,63}\\z");
 	if (proposal->id && !regex_test(name, str_of(proposal->id)))
@@ -182,12 +183,12 @@ static const char *already_learned(struct arena *arena, const struct repo *repo,
 			return str_format(arena, "%s:%d has the lesson of %s", lesson->file, lesson->line,
 					  origin);
 	if (str_ends(str_of(origin), "-stop") && has_stop_test(config))
-		return "rein runs the project's tests at each stop; `rein doctor` shows whether its hooks are on";
+		return "rein runs the project's tests at each stop; 'rein doctor' shows whether its hooks are on";
 	return NULL;
 }
 
 bool learn_read_request(const struct call *call, const struct repo *repo, const struct config *config,
-			struct proposal *proposal, const char **known)
+			struct learn_proposal *proposal, const char **known)
 {
 	struct arena *arena = call->arena;
 	const struct form *form;

@@ -7,6 +7,6 @@
 
 /* False after printing what is wrong. If `*known` is set, it says why there is nothing to learn. */
 bool learn_read_request(const struct call *call, const struct repo *repo, const struct config *config,
-			struct proposal *proposal, const char **known);
+			struct learn_proposal *proposal, const char **known);
 
 #endif

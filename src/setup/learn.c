@@ -24,7 +24,7 @@ void learn_flaw(struct learning *learning, const char *rule, const char *fix, co
 		 { rule, .message = secret_mask(arena, str_of(message)).ptr, .fix = fix });
 }
 
-bool learn_relaxes(const struct proposal *proposal)
+bool learn_relaxes(const struct learn_proposal *proposal)
 {
 	return proposal->kind == LESSON_RULE &&
 	       (proposal->rule == RULE_UNPROTECT ||
@@ -60,7 +60,7 @@ static const char *slug_of(struct arena *arena, struct str text, bool keeps_othe
 	return buf_cstr(&slug);
 }
 
-static void plan_line(struct learning *learning, const struct proposal *proposal)
+static void plan_line(struct learning *learning, const struct learn_proposal *proposal)
 {
 	struct arena *arena = learning->plan.arena;
 	struct lesson *lesson = &learning->lesson;
@@ -118,7 +118,7 @@ static const struct rule *rule_named(const struct config *config, const char *id
 }
 
 static const char *new_rule_id(struct arena *arena, const struct config *config,
-			       const struct proposal *proposal)
+			       const struct learn_proposal *proposal)
 {
 	const char *verb = learn_relaxes(proposal) ? "allow" : proposal->rule == RULE_PROTECT ? "keep" : "no";
 	const char *object = proposal->never	      ? proposal->never
@@ -143,7 +143,7 @@ static void put_texts(json_object *parent, const char *key, const struct strings
 }
 
 static void describe_rule(struct learning *learning, const struct config *config,
-			  const struct proposal *proposal, json_object *entry)
+			  const struct learn_proposal *proposal, json_object *entry)
 {
 	struct arena *arena = learning->plan.arena;
 	vec_each(rule, &config->rules)
@@ -200,7 +200,7 @@ static const char *choose_component(struct learning *learning, const struct conf
 }
 
 static void describe_check(struct learning *learning, const struct config *config,
-			   const struct proposal *proposal, const char *owner, json_object *entry)
+			   const struct learn_proposal *proposal, const char *owner, json_object *entry)
 {
 	struct arena *arena = learning->plan.arena;
 	const struct component *component = config_component(config, owner);
@@ -223,7 +223,7 @@ static void describe_check(struct learning *learning, const struct config *confi
 }
 
 static void plan_entry(struct learning *learning, const struct config *config,
-		       const struct proposal *proposal)
+		       const struct learn_proposal *proposal)
 {
 	struct arena *arena = learning->plan.arena;
 	struct lesson *lesson = &learning->lesson;
@@ -267,7 +267,7 @@ static void plan_entry(struct learning *learning, const struct config *config,
 }
 
 struct learning learn_plan(struct arena *arena, const struct repo *repo, const struct config *config,
-			   const struct proposal *proposal)
+			   const struct learn_proposal *proposal)
 {
 	struct learning learning = {
 		.plan = { arena, repo },
@@ -302,8 +302,18 @@ static void review_map(struct learning *learning, const struct config *config)
 		sensor_guides(plan->arena, &(struct sensor_input){ plan->repo, config, .edited = &edited });
 	vec_each(finding, &result.findings)
 		if (!finding->line || finding->line == learning->lesson.line)
-			plan_note(plan, "`rein check` will object to %s: %s", finding->file,
+			plan_note(plan, "'rein check' will object to %s: %s", finding->file,
 				  finding->message);
+}
+
+/* A question or a check may have stood between the plan and now, and the plan holds the whole file. */
+static bool is_as_planned(const struct learning *learning, struct error *err)
+{
+	struct target now;
+	return (plan_read(learning->plan.arena, learning->plan.repo, learning->file.path, &now, NULL) &&
+		str_equal(now.text, learning->file.text)) ||
+	       error_fail(err, "%s was edited meanwhile, so nothing was changed; run this again",
+			  learning->file.path);
 }
 
 bool learn_apply(struct learning *learning, const struct config *config, enum actor actor, struct error *err)
@@ -311,6 +321,8 @@ bool learn_apply(struct learning *learning, const struct config *config, enum ac
 	struct arena *arena = learning->plan.arena;
 	const struct lesson *lesson = &learning->lesson;
 	bool is_line = lesson->kind == LESSON_MAP;
+	if (!is_as_planned(learning, err))
+		return false;
 	struct journal_entry entry = {
 		LESSON_EVENT,
 		.actor = actor,

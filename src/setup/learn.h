@@ -9,7 +9,7 @@
 #define LEARN_MAX_TEXT 400
 
 /* What is to be learned. Only `origin` is never NULL. */
-struct proposal {
+struct learn_proposal {
 	enum lesson_kind kind;
 	const char *id; /* made up if NULL */
 	const char *origin, *why, *fix;
@@ -47,18 +47,19 @@ struct learning {
 /* Works the change out and proves it, without running or writing anything. `config` may be empty for the map.
  */
 struct learning learn_plan(struct arena *arena, const struct repo *repo, const struct config *config,
-			   const struct proposal *proposal);
+			   const struct learn_proposal *proposal);
 
 /* Runs a new check once, and adds a proof or a flaw. It does nothing for another kind of lesson. */
-void learn_try(struct learning *learning, const struct proposal *proposal);
+void learn_try(struct learning *learning, const struct learn_proposal *proposal);
 
 /* Journals the lesson, then writes it. The plan's notes get what is wrong with the map afterwards. */
 bool learn_apply(struct learning *learning, const struct config *config, enum actor actor, struct error *err);
 
-bool learn_relaxes(const struct proposal *proposal);
+bool learn_relaxes(const struct learn_proposal *proposal);
 
 /* learn_proof.c */
-void learn_prove(struct learning *learning, const struct config *before, const struct proposal *proposal);
+void learn_prove(struct learning *learning, const struct config *before,
+		 const struct learn_proposal *proposal);
 void learn_flaw(struct learning *learning, const char *rule, const char *fix, const char *format, ...)
 	PRINTF(4, 5);
 
@@ -66,13 +67,14 @@ void learn_flaw(struct learning *learning, const char *rule, const char *fix, co
 
 /* A line for the map, unless `may_rule` and it plainly forbids one command or path: "Never run `make
  * deploy`." */
-struct proposal learn_from_sentence(struct arena *arena, const char *sentence, bool may_rule);
+struct learn_proposal learn_from_sentence(struct arena *arena, const char *sentence, bool may_rule);
 
 /*
  * A rule against a call that passed the gate, or a line about one that was refused or a check or attempt that
  * failed. Of any other record, it is a line whose text is NULL. False if there is no such record.
  */
-bool learn_from_journal(struct arena *arena, const struct repo *repo, long id, struct proposal *proposal);
+bool learn_from_journal(struct arena *arena, const struct repo *repo, long id,
+			struct learn_proposal *proposal);
 
 /* A pattern that matches only `text`. */
 const char *learn_literal(struct arena *arena, const char *text);

@@ -19,13 +19,14 @@ const char *learn_literal(struct arena *arena, const char *text)
 	return buf_cstr(&pattern);
 }
 
-struct proposal learn_from_sentence(struct arena *arena, const char *sentence, bool may_rule)
+struct learn_proposal learn_from_sentence(struct arena *arena, const char *sentence, bool may_rule)
 {
 	/* With more words before its full stop, it may hold a condition that no rule can state. */
 	static const char ban[] =
 		"(?i)\\A(?:never|do not|don't) (?:(run)|edit|change|modify|touch) `([^`]++)`"
 		"(?:[.!]?\\z|[.;:] ++(?!.*\\b(?:unless|except|if|when|without|until)\\b)(.++))";
-	struct proposal proposal = { LESSON_MAP, .origin = "request", .why = sentence, .line = sentence };
+	struct learn_proposal proposal = { LESSON_MAP, .origin = "request", .why = sentence,
+					   .line = sentence };
 	struct regex_match match = { 0 };
 	if (!may_rule || !regex_next(regex_builtin(arena, ban), str_trim(str_of(sentence)), &match))
 		return proposal;
@@ -39,7 +40,7 @@ struct proposal learn_from_sentence(struct arena *arena, const char *sentence, b
 }
 
 /* A rule against the one command of the line that does more than look, or against the edited paths. */
-static void propose_ban(struct arena *arena, const char *call, struct proposal *proposal)
+static void propose_ban(struct arena *arena, const char *call, struct learn_proposal *proposal)
 {
 	struct str name, paths;
 	const struct tool *tool = str_cut(str_of(call), " ", &name, &paths) ? tool_find_recorded(name) : NULL;
@@ -80,7 +81,8 @@ static const char *line_for_refusal(struct arena *arena, const char *call, const
 			  STR_ARG(instead));
 }
 
-bool learn_from_journal(struct arena *arena, const struct repo *repo, long id, struct proposal *proposal)
+bool learn_from_journal(struct arena *arena, const struct repo *repo, long id,
+			struct learn_proposal *proposal)
 {
 	struct journal_scan scan = { 0 };
 	struct journal_view record = { 0 };
@@ -90,7 +92,7 @@ bool learn_from_journal(struct arena *arena, const struct repo *repo, long id, s
 		if (!journal_next(&scan, &record))
 			return false;
 	const char *subject = journal_text(arena, record.subject), *rule = journal_text(arena, record.rule);
-	*proposal = (struct proposal){ LESSON_MAP, .origin = str_format(arena, "journal:%ld", id) };
+	*proposal = (struct learn_proposal){ LESSON_MAP, .origin = str_format(arena, "journal:%ld", id) };
 	if (str_is(record.event, "before-tool") && subject) {
 		propose_ban(arena, subject, proposal);
 		proposal->why =

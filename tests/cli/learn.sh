@@ -18,6 +18,25 @@ learn_pattern() { patterns && exits "$1" learn "$(jq -r '.[0].id' "$OUT")" --fro
 unchanged() { equal "$(git status --porcelain)" ""; }
 last_record() { rein log --json | jq '.records[-1].id'; }
 
+test_case 'a rule that the project obeys already needs no case' '
+	project
+	put ui/page.js "" && put data/store.js "" && commit_all
+	exits 0 learn --forbid "data/**" --to "ui/**" --why "Data is below."
+	says "proved: catches \`data/store.js -> ui/page.js\`"
+	exits 0 learn --never "\bconsole\.log\(" --in "ui/**" --why "It is noise."
+	says "proved: catches \`console.log(\`"
+	exits 1 learn --never "[0-9]{16}" --in "ui/**" --why "It is a card."
+	says learn-unproven
+'
+
+test_case 'an edit that is made while a lesson is being proved is kept' '
+	project
+	put edit.sh "echo \"# mine\" >>$CONFIG"
+	exits 2 learn --check extra --run "sh edit.sh" --why "It is slow."
+	says "was edited meanwhile"
+	says "# mine" $CONFIG
+'
+
 test_case 'a pattern becomes a dated rule that stops the mistake, once' '
 	project && guesses_python
 	learn_pattern 0 --dry-run
@@ -117,7 +136,7 @@ test_case 'text and import rules are proved on the tree or on a sample, from any
 	project
 	put src/ui/page.js "import \"../data/db.js\"" && put src/data/db.js "export {}" && commit_all
 	cd src
-	exits 1 learn "It floods the log." --never "console\.log" --in ui
+	exits 1 learn "It floods the log." --never "console\.(log|info)" --in ui
 	says "give the case that prompted it"
 	exits 0 learn "It floods the log." --never "console\.log" --in ui --catches "console.log(1)" --passes "log.info(1)"
 	exits 0 learn "Screens go through the domain." --forbid ui --to data
