@@ -13,9 +13,14 @@ struct addition {
 	json_object *value;
 };
 
+static bool is_scalar(json_object *value)
+{
+	return !json_object_is_type(value, json_type_object) && !json_object_is_type(value, json_type_array);
+}
+
 static void put_flow(struct buf *out, json_object *value)
 {
-	if (json_string(value) || json_object_is_type(value, json_type_boolean)) {
+	if (is_scalar(value)) {
 		buf_puts(out, json_string(value) ? node_quote(out->arena, json_string(value))
 						 : json_compact(out->arena, value));
 		return;
@@ -38,8 +43,14 @@ static void put_block(struct buf *out, const struct addition *addition, int inde
 	struct arena *arena = out->arena;
 	for (const char *const *key = addition->path; *key; key++, indent += INDENT)
 		buf_printf(out, "%*s%s:%s", indent, "", node_quote(arena, *key), newline);
-	if (addition->key)
-		buf_printf(out, "%*s%s:%s", indent, "", node_quote(arena, addition->key), newline);
+	if (addition->key) {
+		buf_printf(out, "%*s%s:", indent, "", node_quote(arena, addition->key));
+		if (is_scalar(addition->value)) {
+			buf_putc(out, ' ');
+			put_flow(out, addition->value);
+		}
+		buf_puts(out, newline);
+	}
 	struct strings keys = json_keys(arena, addition->value);
 	vec_each(key, &keys) {
 		buf_printf(out, "%*s%s%s: ", indent, "", !addition->key && key == keys.items ? "- " : "  ",
@@ -81,6 +92,8 @@ static struct str add_to_json(struct addition *addition, struct str text, const 
 		parent = json_member(parent, *addition->path);
 	const char *key;
 	json_object *child = nested(addition, &key);
+	if (!json_object_is_type(parent->value, key ? json_type_object : json_type_array))
+		return text;
 	return json_append(addition->arena, text, parent, key, child);
 }
 
@@ -138,41 +151,67 @@ static struct str after_key(struct str text, const struct node_entry *entry)
 	return line;
 }
 
-static struct str add_to_yaml(struct addition *addition, struct str text, const struct node *root)
+static bool opens_flow(struct str value)
+{
+	return str_starts(value, "[") || str_starts(value, "{");
+}
+
+static bool is_empty_flow(struct str value)
+{
+	return str_starts(value, "[]") || str_starts(value, "{}");
+}
+
+/* As the first child of the collection whose bracket starts `value`. */
+static struct str add_to_flow(const struct addition *addition, struct str text, struct str value)
+{
+	size_t at = (size_t)(value.ptr + 1 - text.ptr);
+	struct buf out = { .arena = addition->arena };
+	const char *key;
+	json_object *added = nested(addition, &key);
+	buf_add(&out, str_take(text, at));
+	if (key)
+		buf_printf(&out, "%s: ", node_quote(addition->arena, key));
+	put_flow(&out, added);
+	buf_puts(&out, is_empty_flow(value) ? "" : ", ");
+	buf_add(&out, str_drop(text, at));
+	return buf_str(&out);
+}
+
+/* As the last child of `parent`, or of the root if that is NULL. An empty `value` in brackets makes way. */
+static struct str add_to_block(const struct addition *addition, struct str text,
+			       const struct node_entry *parent, struct str value)
 {
 	const char *newline = str_contains(text, "\r\n") ? "\r\n" : "\n", *end = text.ptr + text.len;
-	const struct node_entry *parent = NULL, *child;
-	for (; *addition->path && (child = node_find(parent ? parent->value : root, *addition->path));
-	     addition->path++)
-		parent = child;
-	struct str value = parent ? after_key(text, parent) : (struct str){ end, 0 };
-	bool is_flow = str_starts(value, "[") || str_starts(value, "{");
-	struct buf out = { .arena = addition->arena };
-	if (is_flow && !str_starts(value, "[]") && !str_starts(value, "{}")) {
-		const char *key;
-		json_object *added = nested(addition, &key);
-		buf_add(&out, (struct str){ text.ptr, (size_t)(value.ptr + 1 - text.ptr) });
-		if (key)
-			buf_printf(&out, "%s: ", node_quote(addition->arena, key));
-		put_flow(&out, added);
-		buf_puts(&out, ", ");
-		buf_add(&out, (struct str){ value.ptr + 1, (size_t)(end - value.ptr - 1) });
-		return buf_str(&out);
-	}
 	const char *at = parent ? block_end(from_line(text, parent->line)) : end, *copied = text.ptr;
-	if (is_flow) {
-		buf_add(&out,
-			(struct str){ text.ptr, (size_t)(value.ptr - text.ptr) - (value.ptr[-1] == ' ') });
+	struct buf out = { .arena = addition->arena };
+	if (is_empty_flow(value)) {
+		buf_add(&out, str_take(text, (size_t)(value.ptr - text.ptr) - (value.ptr[-1] == ' ')));
 		copied = value.ptr + strlen("[]");
 	}
 	buf_add(&out, (struct str){ copied, (size_t)(at - copied) });
 	if (!str_ends(buf_str(&out), "\n"))
 		buf_puts(&out, newline);
-	if (!parent)
+	if (!parent && *addition->path)
 		buf_puts(&out, newline);
 	put_block(&out, addition, parent ? child_indent(text, parent) : 0, newline);
 	buf_add(&out, (struct str){ at, (size_t)(end - at) });
 	return buf_str(&out);
+}
+
+static struct str add_to_yaml(struct addition *addition, struct str text, const struct node *root)
+{
+	const struct node_entry *parent = NULL, *child;
+	struct str value = str_trim(str_without_bom(from_line(text, root->line)));
+	bool within_flow = false;
+	for (; *addition->path && (child = node_find(parent ? parent->value : root, *addition->path));
+	     addition->path++) {
+		within_flow |= opens_flow(value);
+		parent = child;
+		value = after_key(text, parent);
+	}
+	bool may_be_block = parent && !within_flow && is_empty_flow(value);
+	return opens_flow(value) && !may_be_block ? add_to_flow(addition, text, value)
+						  : add_to_block(addition, text, parent, value);
 }
 
 /* How many entries `after` has that `before` lacks; -1 if it lost or changed one. */

@@ -6,8 +6,8 @@
 
 /*
  * `text`, which is YAML or JSON, with `value` added below the keys of `path`: as the last item of a list if
- * `key` is NULL, else under that key. Missing keys are made. `value` holds no number and no null.
- * False if the result would not read back as all that was there, and that one entry.
+ * `key` is NULL, else under that key. Missing keys are made. `value` holds no null, and only under a key may
+ * it be a scalar. False if the result would not read back as all that was there, and that one entry.
  */
 bool config_add(struct arena *arena, struct str text, const char *const *path, const char *key,
 		json_object *value, struct str *result);

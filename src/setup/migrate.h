@@ -5,7 +5,7 @@
 #include "core/finding.h"
 
 struct migration {
-	struct str text; /* every byte of the old one, in order, and the new keys */
+	struct str text; /* the old one, with the new keys */
 	struct strings added; /* such as "ship.auto: false" */
 	struct findings left; /* keys that could not be added without changing something else */
 };

@@ -194,7 +194,7 @@ test_case 'migrate only adds lines, and a second run adds none' '
 test_case 'migrate takes a config however it is written' '
 	new_repo
 	for text in "ship: {min_confidence: 55}" "\357\273\277version: 1\r\nship:\r\n  min_confidence: 55" \
-		"{version: 1, ship: {min_confidence: 55}}" "---\nversion: 1\nship: {\n  min_confidence: 55\n}\ntrace: {}\n"; do
+		"{version: 1, trace: {}, ship: {min_confidence: 55}}" "---\nversion: 1\nship: {\n  min_confidence: 55\n}\ntrace: {}\n"; do
 		printf -- "$text" | put $CONFIG
 		exits 0 rein migrate --yes
 		equal "$(grep -o "min_confidence: [0-9]*" $CONFIG)" "min_confidence: 55"
