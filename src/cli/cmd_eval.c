@@ -155,12 +155,12 @@ const struct cli_command command_eval = {
 	.name = "eval",
 	.run = run,
 	.summary = "score a harness on tasks, or compare two",
-	.operands = "TASKS...",
+	.operands = "TASK...",
 	.details =
-		"Runs an agent on each task in a sandbox, and then the task's hidden tests. A task is a folder with\n"
-		"instruction.md, environment/ and tests/test.sh. Runs cost tokens; each is kept, so the same command\n"
-		"goes on where it stopped. It exits 0 if every run passed. --from-commits makes tasks instead, from\n"
-		"commits that changed both code and tests, and calls no model.",
+		"Runs an agent on each task in a sandbox, and then the task's hidden tests. A TASK is a folder with\n"
+		"instruction.md, environment/ and tests/test.sh, or one that holds such folders. Runs cost tokens;\n"
+		"each is kept, so the same command goes on where it stopped. It exits 0 if every run passed.\n"
+		"--from-commits makes tasks instead, from commits that changed both code and tests, and calls no model.",
 	.example = "rein eval ../tasks --runs 3 --against none",
 	.options =
 		(const struct option[]){
@@ -170,7 +170,7 @@ const struct cli_command command_eval = {
 			OPTIONS_LAB,
 			{ "from-commits", "RANGE", "make tasks from these commits" },
 			{ "output", "DIR", "where to put them" },
-			{ "test", "COMMAND", "what runs their tests; by default the config's" },
+			{ "test", "COMMAND", "what runs their hidden tests; by default the config's" },
 			{ "copy", "PATH",
 			  "add what git lacks, such as node_modules, to each; may be repeated" },
 			OPTION_JSON,

@@ -124,6 +124,7 @@ static int run(struct call *call)
 
 	struct survey survey =
 		survey_run(arena, &(struct survey_request){ repo->root, .progress = view_progress() });
+	term_progress("looking for what is stale");
 	struct collection collection = { gc_find(arena, repo, &config, &survey) };
 	if (cli_flag(call, "fix"))
 		collection.fixed = gc_fix(arena, repo, &collection.gc);

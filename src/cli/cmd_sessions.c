@@ -135,7 +135,7 @@ const struct cli_command command_sessions = {
 	.details =
 		"Without a PATH it finds this project's transcripts of Claude Code, Codex, Gemini CLI and OpenCode.\n"
 		"A PATH is a transcript, the stream of a headless run, an ATIF file, or a folder of these.\n"
-		"It needs no `rein init`, calls no model and writes nothing. Exits 3 if there is no session.",
+		"It needs no 'rein init', calls no model and writes nothing. Exits 3 if there is no session.",
 	.example = "rein sessions --since 30d",
 	.options =
 		(const struct option[]){

@@ -13,7 +13,7 @@
 #define SHOWN_SESSIONS 10
 #define SHOWN_UNREAD 10
 #define SHOWN_ID 13
-#define SHOWN_TITLE 46
+#define SHOWN_TITLE 40
 
 const char *sessions_name(struct arena *arena, const char *text)
 {
@@ -78,14 +78,15 @@ static void format_row(struct buf *out, const struct session_summary *summary)
 	const struct trajectory *head = &summary->head;
 	const struct usage *usage = &head->usage;
 	const char *row = str_format(
-		&scratch, "%-*.*s  %-16s  %-8s  %5lld  %6lld  %6s  %s", SHOWN_ID,
+		&scratch, "%-*.*s  %-16s  %-8s  %5lld  %6lld  %6lld  %6s  %s", SHOWN_ID,
 		STR_ARG(text_head(str_of(head->session ? sessions_name(&scratch, head->session) : "-"),
 				  SHOWN_ID)),
 		head->started ? date_minute(&scratch, head->started) : "-",
 		quote_line(&scratch, head->agent, 20), (long long)head->tool_calls,
-		(long long)summary->failed_calls + summary->denied_calls,
+		(long long)summary->failed_calls, (long long)summary->denied_calls,
 		usage->known ? text_rounded(&scratch, usage->input + usage->cached + usage->output) : "-",
-		text_line(&scratch, str_of(summary->title), SHOWN_TITLE));
+		summary->role ? str_format(&scratch, "(rein's %s)", summary->role)
+			      : text_line(&scratch, str_of(summary->title), SHOWN_TITLE));
 	buf_add(out, str_trim(str_of(row)));
 	buf_putc(out, '\n');
 	arena_free(&scratch);
@@ -97,8 +98,8 @@ static size_t format_table(struct buf *out, const struct survey *survey, size_t 
 	bool every_kind = all || subagents == survey->sessions.len;
 	size_t listed = survey->sessions.len - (every_kind ? 0 : subagents);
 	size_t skipped = all || listed < SHOWN_SESSIONS ? 0 : listed - SHOWN_SESSIONS, seen = 0;
-	buf_printf(out, "\n%-*s  %-16s  %-8s  %5s  %6s  %6s  %s\n", SHOWN_ID, "SESSION", "STARTED (UTC)",
-		   "AGENT", "CALLS", "FAILED", "TOKENS", "PROMPT");
+	buf_printf(out, "\n%-*s  %-16s  %-8s  %5s  %6s  %6s  %6s  %s\n", SHOWN_ID, "ID", "STARTED (UTC)",
+		   "AGENT", "CALLS", "FAILED", "DENIED", "TOKENS", "PROMPT");
 	vec_each(summary, &survey->sessions)
 		if ((every_kind || !summary->head.parent) && seen++ >= skipped)
 			format_row(out, summary);
@@ -122,7 +123,7 @@ void sessions_print_text(struct arena *arena, const struct survey *survey, bool 
 		   sessions_tokens(arena, &total.head.usage));
 	format_troubles(&out, survey);
 	bool has_more = shown < survey->sessions.len || (!all && survey->patterns.len > SHOWN_PATTERNS);
-	buf_printf(&out, "Add --show SESSION for a timeline%s.\n",
+	buf_printf(&out, "Add --show ID for a timeline%s.\n",
 		   has_more ? ", or --all for every mistake and session" : "");
 	fputs(buf_cstr(&out), stdout);
 }
@@ -159,6 +160,7 @@ static void print_session(const struct session_summary *summary, const char *sep
 	put_name(&scratch, item, "cwd", head->cwd);
 	put_name(&scratch, item, "branch", head->branch);
 	json_put_string(item, "title", summary->title);
+	json_put_string(item, "role", summary->role);
 	json_put_string(item, "started", head->started ? clock_format(&scratch, head->started) : NULL);
 	json_put_string(item, "ended", head->ended ? clock_format(&scratch, head->ended) : NULL);
 	json_put_int(item, "steps", summary->steps);

@@ -222,9 +222,9 @@ static bool pin_lessons(struct attempt *attempt, const struct strings *defects)
 		   *path = path_join(arena, dir, attempt->key);
 	struct error err;
 	if (!file_read(arena, path, MB, &attempt->lessons, NULL)) {
-		attempt->lessons =
-			library_recall(&attempt->library, attempt->key, attempt->result->task, defects);
-		if (!file_store(path, attempt->lessons, &err))
+		if (!library_recall(&attempt->library, attempt->key, attempt->result->task, defects,
+				    &attempt->lessons, &err) ||
+		    !file_store(path, attempt->lessons, &err))
 			return attempt_fail(attempt, &err);
 		dir_trim(dir, MAX_PINNED, 64 * MB);
 	}

@@ -80,8 +80,11 @@ static bool open_store(struct lab *lab, struct error *err)
 		return false;
 	if (!file_read(lab->arena, file, KB, &text, err))
 		return false;
-	if (!str_to_long(str_trim(text), &version) || version != LAB_VERSION)
-		return error_fail(err, "the store %s is not of version %d", lab->store, LAB_VERSION);
+	if (!str_to_long(str_trim(text), &version) || version < LAB_VERSION)
+		return error_fail(err, "%s holds no version that rein knows; delete it", file);
+	if (version > LAB_VERSION)
+		return error_fail(err, "%s is of version %ld, from a later rein; upgrade rein", lab->store,
+				  version);
 	if (!dir_make(path_join(lab->arena, lab->store, LAB_ROUNDS), err))
 		return false;
 	round_sweep(lab);
@@ -275,9 +278,7 @@ bool lab_open(struct lab *lab, struct finding *obstacle)
 	else if (!equip_agent(lab, obstacle))
 		return false;
 	if (!open_store(lab, &err))
-		return refuse(
-			lab, obstacle, "store", &err,
-			"Run this where rein can write its state, with the version of rein that made it.");
+		return refuse(lab, obstacle, "store", &err, "Mend that, and run it again.");
 	if (lab->on_slurm && !slurm_check(lab, &err))
 		return refuse(lab, obstacle, "slurm", &err,
 			      "Run this where 'squeue' works, or with --on local.");

@@ -82,26 +82,30 @@ static const char *head_text(const struct entry *entry, const char *key)
 	return text ? text : "";
 }
 
-/* Passes over what it cannot read, or a later rein wrote. */
-static void read_entries(struct arena *arena, const char *dir, struct entries *entries)
+/* Passes over what it cannot read. Fails at what a later rein wrote. */
+static bool read_entries(struct arena *arena, const char *dir, struct entries *entries, struct error *err)
 {
 	struct strings keys = dir_list(arena, dir);
 	vec_each(key, &keys) {
 		struct entry entry = { *key, path_join(arena, dir, *key) };
 		struct str text, yaml;
 		struct node_error ignored;
-		long version;
+		long version = 0;
 		if (!saved_text_read(arena, path_join(arena, entry.dir, LIBRARY_FILE), &text, NULL) ||
 		    !str_skip(&text, "---\n") || !str_cut(text, "\n---\n", &yaml, &entry.body))
 			continue;
 		entry.head = node_parse(arena, yaml, &ignored);
-		bool is_new =
-			node_long(node_get(entry.head, "version"), &version) && version == LIBRARY_VERSION;
+		if (node_long(node_get(entry.head, "version"), &version) && version > LIBRARY_VERSION)
+			return error_fail(
+				err, "%s/" LIBRARY_FILE " is of version %ld, from a later rein; upgrade rein",
+				entry.dir, version);
+		bool is_new = version == LIBRARY_VERSION;
 		vec_each(known, entries)
 			is_new &= !same(known->key, *key);
 		if (is_new)
 			vec_push(arena, entries, entry);
 	}
+	return true;
 }
 
 static int best_first(const void *a, const void *b)
@@ -131,7 +135,7 @@ static int standing(const struct library *library, const struct entry *entry)
 static void retire(const struct library *library, const char *spared)
 {
 	struct entries entries = { 0 };
-	read_entries(library->arena, path_join(library->arena, library->home, "experience"), &entries);
+	read_entries(library->arena, path_join(library->arena, library->home, "experience"), &entries, NULL);
 	vec_each(entry, &entries)
 		entry->rank = same(entry->key, spared) ? 2 : standing(library, entry);
 	sort_entries(&entries);
@@ -179,14 +183,15 @@ const char *library_add(const struct library *library, const char *key, const st
 	return path;
 }
 
-struct str library_recall(const struct library *library, const char *key, const struct task *task,
-			  const struct strings *defects)
+bool library_recall(const struct library *library, const char *key, const struct task *task,
+		    const struct strings *defects, struct str *lessons, struct error *err)
 {
 	struct arena *arena = library->arena;
 	struct entries entries = { 0 };
-	if (library->repo)
-		read_entries(arena, repo_path(arena, library->repo, LIBRARY_DIR "/experience"), &entries);
-	read_entries(arena, path_join(arena, library->home, "experience"), &entries);
+	if ((library->repo && !read_entries(arena, repo_path(arena, library->repo, LIBRARY_DIR "/experience"),
+					    &entries, err)) ||
+	    !read_entries(arena, path_join(arena, library->home, "experience"), &entries, err))
+		return false;
 	vec_each(entry, &entries) {
 		struct strings theirs = node_strings(arena, node_get(entry->head, "defects"));
 		int shared = !strcasecmp(head_text(entry, "domain"), task->domain),
@@ -201,7 +206,8 @@ struct str library_recall(const struct library *library, const char *key, const 
 	struct buf out = { .arena = arena };
 	for (size_t i = 0; i < entries.len && i < MAX_RECALLED && entries.items[i].rank; i++)
 		buf_add(&out, text_head(entries.items[i].body, MAX_ENTRY));
-	return buf_str(&out);
+	*lessons = buf_str(&out);
+	return true;
 }
 
 static const char *edit_path(const struct library *library, const char *dir, const char *id)

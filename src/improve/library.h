@@ -35,8 +35,8 @@ const char *library_add(const struct library *library, const char *key, const st
 			const struct lesson_learned *lesson, struct error *err);
 
 /* The few entries of other tasks that share the domain or a defect, as text for an editor; maybe empty. */
-struct str library_recall(const struct library *library, const char *key, const struct task *task,
-			  const struct strings *defects);
+bool library_recall(const struct library *library, const char *key, const struct task *task,
+		    const struct strings *defects, struct str *lessons, struct error *err);
 
 const char *library_entry_path(const struct library *library, const char *key);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define QUICK_FIX_MS (48 * HOUR_MS)
+#define MIN_PACE_RELEASES 10
 
 /* As in 1.2, v1.2.3+5, v12, web@1.2.3, release/2026-01-31 or deploy-17; but not 1.2.0-rc1 or v2-staging. */
 #define RELEASE_TAG \
@@ -24,6 +25,7 @@ struct tracer {
 	struct release **shipped_in; /* for each commit, the first release that had it */
 	struct regex *fix, *feature;
 	struct spans lead_times;
+	bool is_continuous; /* most releases follow another that quickly, so a quick fix shows no failure */
 };
 
 /* What the new commits of one release say. */
@@ -101,7 +103,8 @@ static struct contents ship_commits(struct tracer *tracer, struct release *relea
 	return contents;
 }
 
-static const char *repair_reason(const struct release *release, const struct contents *contents)
+static const char *repair_reason(const struct tracer *tracer, const struct release *release,
+				 const struct contents *contents)
 {
 	if (!contents->previous)
 		return NULL;
@@ -109,10 +112,21 @@ static const char *repair_reason(const struct release *release, const struct con
 		return "it reverts a commit of the release before";
 	if (contents->has_hotfix)
 		return "it is called a hotfix";
-	if (contents->has_fix && !contents->has_feature &&
+	if (!tracer->is_continuous && contents->has_fix && !contents->has_feature &&
 	    release->tag.time - contents->previous->tag.time <= QUICK_FIX_MS)
 		return "it has a fix and no feature, within 48 hours of the release before";
 	return NULL;
+}
+
+static bool is_continuous(const struct release *releases, size_t count)
+{
+	size_t gaps = 0, quick = 0;
+	for (size_t i = 1; i < count; i++) {
+		bool is_next = releases[i].tag.commit != releases[i - 1].tag.commit;
+		gaps += is_next;
+		quick += is_next && releases[i].tag.time - releases[i - 1].tag.time <= QUICK_FIX_MS;
+	}
+	return gaps + 1 >= MIN_PACE_RELEASES && 2 * quick > gaps;
 }
 
 static void trace_releases(struct tracer *tracer, int64_t since, struct delivery *delivery)
@@ -125,12 +139,13 @@ static void trace_releases(struct tracer *tracer, int64_t since, struct delivery
 			vec_push(arena, &all, { *tag });
 	if (all.len)
 		qsort(all.items, all.len, sizeof *all.items, by_time);
+	tracer->is_continuous = is_continuous(all.items, all.len);
 	vec_each(release, &all) {
 		/* A second name for what was already out deploys nothing. */
 		if (tracer->shipped_in[release->tag.commit->number])
 			continue;
 		struct contents contents = ship_commits(tracer, release, release->tag.time >= since);
-		release->repairs = repair_reason(release, &contents);
+		release->repairs = repair_reason(tracer, release, &contents);
 		if (release->repairs && !contents.previous->mended_by)
 			contents.previous->mended_by = release;
 		if (release->tag.time >= since)
@@ -138,8 +153,11 @@ static void trace_releases(struct tracer *tracer, int64_t since, struct delivery
 	}
 }
 
-static void measure_stability(struct arena *arena, struct delivery *delivery)
+static void measure_stability(const struct tracer *tracer, struct delivery *delivery)
 {
+	struct arena *arena = tracer->arena;
+	const char *caveat =
+		tracer->is_continuous ? "; they are so frequent that a quick fix does not count" : "";
 	struct measure *measures = delivery->measures;
 	struct spans recoveries = { 0 };
 	size_t repairs = 0, count = delivery->releases.len;
@@ -149,11 +167,13 @@ static void measure_stability(struct arena *arena, struct delivery *delivery)
 		if (release->mended_by)
 			vec_push(arena, &recoveries, release->mended_by->tag.time - release->tag.time);
 	}
-	measure_set(&measures[DELIVERY_FAIL_RATE], 100.0 * (double)recoveries.len / (double)count,
-		    str_format(arena, "%zu of %zu releases needed a repair", recoveries.len, count));
 	measure_set(
-		&measures[DELIVERY_REWORK_RATE], 100.0 * (double)repairs / (double)count,
-		str_format(arena, "a revert, hotfix or quick fix in %zu of %zu releases", repairs, count));
+		&measures[DELIVERY_FAIL_RATE], 100.0 * (double)recoveries.len / (double)count,
+		str_format(arena, "%zu of %zu releases needed a repair%s", recoveries.len, count, caveat));
+	measure_set(&measures[DELIVERY_REWORK_RATE], 100.0 * (double)repairs / (double)count,
+		    str_format(arena, "%s in %zu of %zu releases",
+			       tracer->is_continuous ? "a revert or hotfix" : "a revert, hotfix or quick fix",
+			       repairs, count));
 	measures[DELIVERY_RECOVERY_TIME].basis = "no release was seen to fail";
 	if (recoveries.len)
 		measure_set(&measures[DELIVERY_RECOVERY_TIME], median_hours(&recoveries),
@@ -197,6 +217,6 @@ struct delivery delivery_of(struct arena *arena, const struct history *history, 
 	double days = now - start > DAY_MS ? (double)(now - start) / DAY_MS : 1;
 	measure_set(&delivery.measures[DELIVERY_FREQUENCY], 7 * (double)count / days,
 		    str_format(arena, "%zu releases since %s", count, date_day(arena, start)));
-	measure_stability(arena, &delivery);
+	measure_stability(&tracer, &delivery);
 	return delivery;
 }

@@ -55,8 +55,9 @@ static bool is_enough(const struct chances *chances, int64_t least)
 
 static const char *in_words(struct arena *arena, const struct chances *chances, const char *noun)
 {
-	return str_format(arena, "%s over %s", text_count(arena, (size_t)chances->count, noun),
-			  text_count(arena, (size_t)days_of(chances), "day"));
+	const char *count = text_count(arena, (size_t)chances->count, noun);
+	size_t days = (size_t)days_of(chances);
+	return days ? str_format(arena, "%s over %s", count, text_count(arena, days, "day")) : count;
 }
 
 static void note_quiet(struct past *past, const char *name, const char *file, int line,
@@ -195,6 +196,12 @@ static void judge_rules(struct past *past)
 				       text_line(arena, str_of(strings_join(arena, &holding, ", ")), 400)));
 }
 
+/* rein's own calls have one narrow job each, and often a model of their own. */
+static bool is_a_persons(const struct session_summary *session)
+{
+	return !session->head.parent && !session->role;
+}
+
 /* The sessions of the agents that are offered this skill or subagent; with a NULL path, of all. */
 static struct chances offered_since(const struct past *past, const char *path, int64_t since)
 {
@@ -202,7 +209,7 @@ static struct chances offered_since(const struct past *past, const char *path, i
 	vec_each(session, &past->collector->survey->sessions) {
 		const struct agent *agent = agent_find(session->head.agent);
 		const struct outfit *outfit = agent ? outfit_of(agent) : NULL;
-		if (outfit && !session->head.parent &&
+		if (outfit && is_a_persons(session) &&
 		    (!path || path_inside(outfit->skills, path) || path_inside(outfit->subagents, path)))
 			add_chance(&chances, session->head.started, since);
 	}
@@ -283,7 +290,7 @@ struct model_change {
 
 static const char *model_of(const struct session_summary *session, const struct agent *agent)
 {
-	return !session->head.parent && agent_find(session->head.agent) == agent ? session->head.model : NULL;
+	return is_a_persons(session) && agent_find(session->head.agent) == agent ? session->head.model : NULL;
 }
 
 /* The last model to be new, and then used in most of the agent's sessions. A try is no change. */

@@ -185,7 +185,7 @@ struct stats stats_measure(struct arena *arena, const struct stats_request *requ
 						 text_count(arena, (size_t)stats.activity.damaged, "line")),
 			   .fix = "'rein log verify' says whether it was altered." });
 	vec_each(rule, &request->config->rules)
-		if (stats.activity.records && can_refuse(rule) &&
+		if (stats.activity.records && can_refuse(rule) && !rule->origin &&
 		    !activity_find(&stats.activity, rule->id).caught)
 			strings_add(arena, &stats.silent, rule->id);
 
@@ -200,7 +200,7 @@ struct stats stats_measure(struct arena *arena, const struct stats_request *requ
 const char *stats_cost(struct arena *arena, const struct activity_rule *rule)
 {
 	struct strings parts = { 0 };
-	if (rule->runs)
+	if (rule->runs > rule->unjudged || rule->ms)
 		strings_add(arena, &parts,
 			    str_format(arena, "%s in %s", date_span(arena, rule->ms),
 				       text_count(arena, (size_t)rule->runs, "run")));

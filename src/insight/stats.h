@@ -34,7 +34,7 @@ struct stats {
 	struct retouch retouch;
 	struct activity activity;
 	VEC(struct lesson_outcome) lessons;
-	struct strings silent; /* the rules of the config that could have caught something, and did not */
+	struct strings silent; /* the rules that could have caught something and did not, but for lessons */
 	struct findings findings; /* mistakes that came back, and what could not be read */
 };
 

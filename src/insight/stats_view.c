@@ -6,6 +6,7 @@
 
 #define MAX_ROWS 25
 #define MAX_TEXT 300
+#define TITLE_WIDTH 34
 
 static const char *shown(struct arena *arena, const char *text)
 {
@@ -14,7 +15,12 @@ static const char *shown(struct arena *arena, const char *text)
 
 static void add_row(struct buf *out, const char *title, const char *value, const char *note)
 {
-	buf_printf(out, "  %-34s %13s%s%s\n", shown(out->arena, title), value, *note ? "  " : "",
+	title = shown(out->arena, title);
+	if (strlen(title) > TITLE_WIDTH) {
+		buf_printf(out, "  %s\n", title);
+		title = "";
+	}
+	buf_printf(out, "  %-*s %13s%s%s\n", TITLE_WIDTH, title, value, *note ? "  " : "",
 		   shown(out->arena, note));
 }
 
@@ -68,7 +74,7 @@ static void add_rules(struct buf *out, const struct activity *activity, bool che
 		if ((*rule)->is_check != checks || count++ >= MAX_ROWS)
 			continue;
 		if (count == 1)
-			buf_printf(out, "\n%-36s %13s  cost\n", title, "caught");
+			buf_printf(out, "\n%-*s %13s  cost\n", TITLE_WIDTH + 2, title, "caught");
 		add_row(out, activity_label(out->arena, *rule), number(out->arena, (*rule)->caught),
 			stats_cost(out->arena, *rule));
 	}
@@ -102,8 +108,8 @@ static void add_activity(struct buf *out, const struct stats *stats)
 	add_row(out, "Stalls", number(arena, counts->stalls), "");
 	if (counts->model_calls)
 		add_row(out, "rein's calls of a model", number(arena, counts->model_calls),
-			str_format(arena, "%s, %lld tokens from the %lld that reported them",
-				   date_span(arena, counts->model_ms), (long long)counts->tokens,
+			str_format(arena, "%s, %s tokens from the %lld that reported them",
+				   date_span(arena, counts->model_ms), text_rounded(arena, counts->tokens),
 				   (long long)(counts->model_calls - counts->uncounted_calls)));
 	add_rules(out, activity, false, "Rules of the gate and the hooks");
 	add_rules(out, activity, true, "Checks");

@@ -12,6 +12,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/threads.h"
+#include "core/journal_scan.h"
 #include "insight/quote.h"
 #include "insight/survey_files.h"
 #include "insight/survey_ledger.h"
@@ -182,6 +183,25 @@ static void release_hand(void *hand)
 	arena_free(&((struct hand *)hand)->arena);
 }
 
+static void name_roles(struct arena *arena, const char *root, struct survey *survey)
+{
+	struct arena scratch = { 0 };
+	const struct repo *repo = repo_find(&scratch, root);
+	struct journal_scan scan = { 0 };
+	struct table sessions = { 0 };
+	vec_each(summary, &survey->sessions)
+		if (summary->head.session)
+			*table_put(&scratch, &sessions, str_of(summary->head.session)) = summary;
+	if (repo && sessions.len)
+		journal_open(&scratch, repo, &scan.rest, NULL);
+	for (struct journal_view view; journal_next(&scan, &view);) {
+		struct session_summary *summary = view.role.len ? table_get(&sessions, view.session) : NULL;
+		if (summary)
+			summary->role = quote_line(arena, journal_text(&scratch, view.role), MAX_TITLE);
+	}
+	arena_free(&scratch);
+}
+
 struct survey survey_run(struct arena *arena, const struct survey_request *request)
 {
 	struct survey survey = { 0 };
@@ -209,6 +229,8 @@ struct survey survey_run(struct arena *arena, const struct survey_request *reque
 	threads_run(crew.files.len < count ? crew.files.len : count, work, &crew);
 
 	ledger_close(&crew.ledger);
+	if (crew.roots.len)
+		name_roles(arena, request->root, &survey);
 	struct tally *all = tally_new(arena);
 	for (size_t i = 0; i < count; i++)
 		tally_merge(all, crew.hands[i]->tally);

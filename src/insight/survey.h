@@ -16,6 +16,7 @@ struct survey_request {
 struct session_summary {
 	struct trajectory head; /* without its steps */
 	const char *title; /* the start of its first prompt, plain and free of secrets; may be NULL */
+	const char *role; /* in which rein itself started it, by the project's journal; else NULL */
 	int64_t steps, failed_calls, denied_calls;
 };
 

@@ -243,6 +243,12 @@ test_case 'a new model asks for a review once it has taken over, until a person 
 	transcripts 5 4 new-model
 	found 0 ""
 	transcripts 3 3 new-model
+	transcripts 1 1 new-model
+	for day in 3 1; do journalled 1 "{event: \"model-call\", session: \"new-model-$day\", role: \"reviewer\"}"; done
+	found 0 ""
+	exits 0 rein sessions
+	says "(rein'\''s reviewer)"
+	rm $STATE/journal.jsonl
 	found 0 "model-changed AGENTS.md"
 	says "since new-model took over from old-model, on $(date -u -d "5 days ago" +%F)"
 	exits 2 rein gc --reviewed --fix

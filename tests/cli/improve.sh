@@ -125,6 +125,10 @@ test_case 'the next task starts from the base, and its editor gets the lesson' '
 	json 0 improve "$TASKS" --no-control
 	json_is "[.tasks[] | [.informed, .base, .improved]]" "[[false,\"failed\",\"passed\"],[true,\"failed\",\"passed\"]]"
 	json_is "[.edits[].level]" "[\"observed\",\"replicated\"]"
+	put .harness/lessons/experience/x/EXPERIENCE.md --- "version: 2" ---
+	rm -r .git/rein/improve/given
+	exits 5 rein improve "$TASKS" --no-control
+	says "from a later rein"
 '
 
 test_case 'an editor that touches permissions, checks or the sandbox is blocked by G2' '

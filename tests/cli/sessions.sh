@@ -219,7 +219,7 @@ test_case 'the text leads with what is most worth fixing' '
 	[[ $(head -n 1 "$OUT") == *orth\ fixing* ]] || fail "$(cat "$OUT")"
 	says "rein learn "
 	says "8 sessions in 12 files: 22 tool calls (8 failed, 7 denied)"
-	says "codex-1        2026-03-02 10:00  codex         3       2     294  Mend the price"
+	says "codex-1        2026-03-02 10:00  codex         3       1       1     294  Mend the price"
 '
 
 test_case 'one core finds the same as all of them' '

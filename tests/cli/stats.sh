@@ -41,6 +41,17 @@ test_case 'what was not measured says why, and is never zero' '
 	exits 2 rein stats --since soon
 '
 
+test_case 'where each merge is released, a fix on the next day is no repair, but a hotfix is' '
+	new_repo
+	for day in {10..18}; do on $day && commit_all "fix: one more" && git tag "v1.0.$day"; done
+	exits 0 rein stats --json
+	json_is "[.releases[].repair | values] | length" 8
+	on 19 && commit_all "hotfix: the crash" && git tag v1.0.19
+	exits 0 rein stats --json
+	json_is "[.releases[] | select(.repair).tag]" "[\"v1.0.19\"]"
+	says "a quick fix does not count"
+'
+
 test_case 'the five DORA measures come from version tags, as estimates' '
 	new_repo
 	on 01 && commit_all "feat: start"

@@ -41,6 +41,7 @@ struct page page_gather(struct arena *arena, const struct page_request *request)
 	struct page page = { request, clock_wall_ms() };
 	page.survey = survey_run(arena, &(struct survey_request){ repo->root, .since = request->since,
 								  .progress = request->progress });
+	progress_doing(&request->progress, "reading the journal and the history");
 	struct str journal = str_of("");
 	struct error err;
 	if (journal_open(arena, repo, &journal, &err))
@@ -50,6 +51,7 @@ struct page page_gather(struct arena *arena, const struct page_request *request)
 	page.stats = stats_measure(arena, &(struct stats_request){ repo, request->config, request->since,
 								   request->since ? NULL : &page.survey,
 								   request->progress, &journal });
+	progress_doing(&request->progress, "reading the code");
 	page.architecture = architecture_of(arena, repo, request->config);
 	page.trace = trace_of(arena, repo, request->config);
 	page.experiments = experiments_list(arena, repo, &page.unread_experiments);

@@ -103,7 +103,10 @@ static void add_latest(struct buf *out, const struct survey *survey)
 	for (size_t i = 0; i < survey->sessions.len && i < MAX_SESSIONS; i++) {
 		const struct session_summary *session = &survey->sessions.items[survey->sessions.len - 1 - i];
 		const struct trajectory *head = &session->head;
-		html_cell(&table, "%s", session->title ? session->title : "(none)");
+		if (session->role)
+			html_cell(&table, "(rein's %s)", session->role);
+		else
+			html_cell(&table, "%s", session->title ? session->title : "(none)");
 		html_cell(&table, "%s", head->agent);
 		html_cell(&table, "%s", head->started ? date_minute(arena, head->started) : "–");
 		html_cell(&table, "%s", html_number(arena, head->tool_calls));
