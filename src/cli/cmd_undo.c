@@ -18,6 +18,17 @@ static struct strings shown_paths(struct arena *arena, const struct repo *repo, 
 	return paths;
 }
 
+static int report_failure(const struct call *call, enum verdict verdict, const char *message, const char *fix)
+{
+	struct findings findings = { 0 };
+	vec_push(call->arena, &findings, { "undo", .message = message, .fix = fix });
+	if (cli_flag(call, "json"))
+		cli_print_json(call->arena, cli_json_report(call->arena, verdict, &findings));
+	else
+		fprintf(stderr, "rein: %s%s%s\n", message, fix ? "; " : "", fix ? fix : "");
+	return verdict_exit_status(verdict);
+}
+
 static int list(const struct call *call, const struct repo *repo, const struct undo_copies *copies)
 {
 	struct arena *arena = call->arena;
@@ -50,12 +61,12 @@ static int restore(const struct call *call, const struct repo *repo, const struc
 	struct arena *arena = call->arena;
 	struct error err;
 	const char *backup;
-	if (!undo_restore(arena, repo, copy->id, &backup, &err)) {
-		fprintf(stderr, "rein: %s\n", err.message);
-		if (backup)
-			fprintf(stderr, "'rein undo %s' brings back what was there just now.\n", backup);
-		return verdict_exit_status(REVISE);
-	}
+	if (!undo_restore(arena, repo, copy->id, &backup, &err))
+		return report_failure(
+			call, REVISE, err.message,
+			backup ? str_format(arena, "'rein undo %s' brings back what was there just now",
+					    backup)
+			       : NULL);
 	struct strings paths = shown_paths(arena, repo, copy->id);
 	journal_append(arena, repo,
 		       &(struct journal_entry){ "undo", .subject = copy->id,
@@ -93,8 +104,8 @@ static int run(struct call *call)
 			return restore(call, repo, copy);
 	if (id)
 		return cli_usage_error("there is no undo copy '%s'; see 'rein undo --list'", id);
-	fputs("rein: there is nothing to undo in this worktree; see 'rein undo --list'\n", stderr);
-	return verdict_exit_status(ABSTAIN);
+	return report_failure(call, ABSTAIN, "there is nothing to undo in this worktree",
+			      "see 'rein undo --list'");
 }
 
 const struct cli_command command_undo = {

@@ -21,9 +21,10 @@ void hook_journal(struct hook *hook, struct journal_entry entry)
 	entry.agent = hook->event.agent->name;
 	entry.session = hook->event.session;
 	entry.config_hash = hook->config.hash;
-	struct error err;
 	/* Saying it at every tool call would drown the session. */
-	if (!journal_append(hook->arena, hook->repo, &entry, &err) && hook->event.kind == EVENT_SESSION_START)
+	bool tells = hook->event.kind == EVENT_SESSION_START || hook->event.kind == EVENT_STOP;
+	struct error err;
+	if (!journal_append(hook->arena, hook->repo, &entry, tells ? &err : NULL) && tells)
 		hook_tell_person(hook, str_format(hook->arena, "rein keeps no journal of this session: %s",
 						  err.message));
 }

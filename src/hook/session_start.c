@@ -30,16 +30,19 @@ static const char *describe_component(struct arena *arena, const struct componen
 
 static const char *briefing(struct arena *arena, const struct config *config)
 {
-	struct buf text = { .arena = arena };
-	buf_puts(
-		&text,
-		"rein checks your work when you stop. `rein check` runs the same checks; `rein run NAME` runs one command.\n");
-	size_t listed = 0;
-	for (; listed < config->components.len && text.len < MAX_LISTING; listed++)
-		buf_printf(&text, "%s\n", describe_component(arena, &config->components.items[listed]));
-	if (listed < config->components.len)
-		buf_printf(&text, "- and %zu more in %s\n", config->components.len - listed, config->file);
-	return buf_cstr(&text);
+	struct buf listing = { .arena = arena };
+	for (size_t i = 0; i < config->components.len && listing.len <= MAX_LISTING; i++)
+		buf_printf(&listing, "%s\n", describe_component(arena, &config->components.items[i]));
+	/* The first few of very many would be the wrong ones. */
+	if (listing.len > MAX_LISTING) {
+		listing.len = 0;
+		buf_printf(&listing, "There are %s, named in %s; `rein check --component NAME` checks one.\n",
+			   text_count(arena, config->components.len, "component"), config->file);
+	}
+	return str_format(
+		arena,
+		"rein checks your work when you stop. `rein check` runs the same checks; `rein run NAME` runs one command.\n%s",
+		buf_cstr(&listing));
 }
 
 void hook_session_start(struct hook *hook)

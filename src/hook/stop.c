@@ -175,12 +175,16 @@ void hook_stop(struct hook *hook)
 	struct session *session = hook_open_session(hook);
 	bool seen = now && hook_turn_changes(hook, session, now, &changed, &err);
 	bool idle = seen && !changed.len && !session->unchecked;
+	bool was_refused = session->refusal != NULL;
 	struct findings tampering = { 0 };
 	if (idle) {
 		hook_record_tampering(hook, session, &tampering);
 		end_turn(hook, session, NULL);
 	}
 	session_close(arena, session);
+	if (idle && was_refused)
+		hook_journal(hook, (struct journal_entry){ "stop",
+							   .subject = "the turn's changes were taken back" });
 	if (idle)
 		return;
 

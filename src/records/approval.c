@@ -32,6 +32,13 @@ static json_object *new_record(struct arena *arena)
 	return record;
 }
 
+/* What a later rein wrote may hold conditions that this one cannot see, so it approves nothing. */
+static json_object *load(struct arena *arena, const char *path)
+{
+	json_object *record = json_read(arena, path, NULL);
+	return json_get_int(record, "version") == APPROVAL_VERSION ? record : NULL;
+}
+
 static bool store(struct arena *arena, const char *path, json_object *record, struct error *err)
 {
 	return file_store(path, str_of(json_compact(arena, record)), err);
@@ -56,6 +63,7 @@ bool approval_request(struct arena *arena, const struct repo *repo, const struct
 	json_put_string(record, "subject", for_person(arena, approval->subject));
 	json_put_string(record, "reason", for_person(arena, approval->reason));
 	json_put_strings(record, "paths", &approval->paths);
+	/* One refusal in sixteen pays for the tidying. */
 	if (approval->fingerprint[0] == '0')
 		dir_trim(path_parent(arena, path), MAX_KEPT, 16 * MB);
 	return store(arena, path, record, NULL);
@@ -76,13 +84,17 @@ bool approval_find(struct arena *arena, const struct repo *repo, const char *id,
 		.subject = json_get_str(record, "subject").ptr,
 		.reason = json_get_str(record, "reason").ptr,
 		.paths = json_get_strings(arena, record, "paths"),
+		.is_later = json_get_int(record, "version") > APPROVAL_VERSION,
 	};
-	return approval->fingerprint && approval->session;
+	return approval->is_later || (approval->fingerprint && approval->session);
 }
 
 bool approval_grant(struct arena *arena, const struct repo *repo, const struct approval *approval,
 		    struct error *err)
 {
+	if (approval->is_later)
+		return error_fail(err, "the refusal %s was written by a later rein; upgrade rein",
+				  approval->id);
 	if (approval->paths.len) {
 		struct strings paths = approval_paths(arena, repo, approval->session);
 		strings_add_all(arena, &paths, &approval->paths);
@@ -101,7 +113,7 @@ bool approval_grant(struct arena *arena, const struct repo *repo, const struct a
 bool approval_use(struct arena *arena, const struct repo *repo, const char *fingerprint)
 {
 	const char *path = file_of(arena, repo, fingerprint, "granted");
-	json_object *record = json_read(arena, path, NULL);
+	json_object *record = load(arena, path);
 	if (!same(json_get_string(record, "fingerprint"), fingerprint) || unlink(path) != 0)
 		return false;
 	unlink(file_of(arena, repo, fingerprint, "refused"));
@@ -111,7 +123,7 @@ bool approval_use(struct arena *arena, const struct repo *repo, const char *fing
 
 struct strings approval_paths(struct arena *arena, const struct repo *repo, const char *session)
 {
-	return json_get_strings(arena, json_read(arena, paths_file(arena, repo, session), NULL), "paths");
+	return json_get_strings(arena, load(arena, paths_file(arena, repo, session)), "paths");
 }
 
 /* People copy the backticks along, phones add a capital, and one agent puts quotes around its prompt. */

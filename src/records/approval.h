@@ -13,6 +13,7 @@ struct approval {
 	const char *session; /* the key of the session that made the call */
 	const char *subject, *reason; /* for the person; secrets are masked */
 	struct strings paths; /* the protected paths that it would change */
+	bool is_later; /* a later rein refused it, and only that can grant it */
 };
 
 /* The ID under which a call with this fingerprint is approved. */

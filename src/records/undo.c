@@ -15,6 +15,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "core/secret.h"
 
 #define UNDO_VERSION 1
@@ -82,13 +83,7 @@ static bool save_entry(const struct entry *entry, const char *blob, struct error
 		return len < 0 ? error_errno(err, "cannot read %s", entry->path)
 			       : write_new(blob, (struct str){ target, (size_t)len }, 0600, err);
 	}
-	struct arena scratch = { 0 };
-	struct str content;
-	bool saved =
-		S_ISDIR(entry->mode) || (file_read(&scratch, entry->path, MAX_COPY_MB * MB, &content, err) &&
-					 write_new(blob, content, 0600, err));
-	arena_free(&scratch);
-	return saved;
+	return S_ISDIR(entry->mode) || tree_copy(entry->path, blob, NULL, err);
 }
 
 /* copy.json goes first, so a copy that is half gone is never listed. */
@@ -183,12 +178,13 @@ struct undo_copies undo_list(struct arena *arena, const struct repo *repo)
 	vec_each(id, &ids) {
 		json_object *record =
 			json_read(arena, path_join(arena, folder_of(arena, repo, *id), "copy.json"), NULL);
-		if (json_get_int(record, "version") == UNDO_VERSION)
+		int64_t version = json_get_int(record, "version");
+		if (version >= UNDO_VERSION)
 			vec_push(arena, &copies,
 				 { *id, json_get_str(record, "time").ptr, json_get_str(record, "root").ptr,
 				   json_get_str(record, "subject").ptr, json_get_bool(record, "before_undo"),
 				   json_get_int(record, "files"), json_get_int(record, "bytes"),
-				   json_get_int(record, "seconds") });
+				   json_get_int(record, "seconds"), version > UNDO_VERSION });
 	}
 	vec_each(copy, &copies)
 		copy->root = is_worktree(arena, repo, copy->root) ? copy->root : repo->root;
@@ -204,6 +200,8 @@ static bool read_manifest(struct arena *arena, const struct repo *repo, const ch
 	const char *folder = folder_of(arena, repo, id);
 	json_object *record = json_read(arena, path_join(arena, folder, "copy.json"), err);
 	struct str listing, mode, path;
+	if (json_get_int(record, "version") > UNDO_VERSION)
+		return error_fail(err, "the copy %s was written by a later rein; upgrade rein", id);
 	if (!record || !file_read(arena, path_join(arena, folder, "manifest"), 256 * MB, &listing, err))
 		return false;
 	const char *root = json_get_str(record, "root").ptr;
@@ -278,9 +276,14 @@ bool undo_restore(struct arena *arena, const struct repo *repo, const char *id, 
 			strings_add(arena, &overwritten, entry->path);
 	}
 	struct undo_copy copy = { .subject = str_format(arena, "rein undo %s", id), .before_undo = true };
-	bool saved = save(arena, repo, &overwritten, &copy, err);
+	struct error why;
+	if (!save(arena, repo, &overwritten, &copy, &why))
+		return error_fail(
+			err,
+			"cannot keep a copy of what this would overwrite: %s; move that aside, then try again",
+			why.message);
 	*backup = copy.id;
-	return saved && put_back(folder_of(arena, repo, id), &manifest, err);
+	return put_back(folder_of(arena, repo, id), &manifest, err);
 }
 
 /* Those that a kill cut short. A young one may still be being written. */
@@ -303,7 +306,8 @@ void undo_trim(struct arena *arena, const struct repo *repo)
 	int64_t bytes = 0, now = time(NULL);
 	vec_each(copy, &copies) {
 		bytes += copy->bytes;
-		if (now - copy->seconds > (bytes > MAX_STORE_BYTES ? 7 : 30) * (int64_t)DAY)
+		if (!copy->is_later &&
+		    now - copy->seconds > (bytes > MAX_STORE_BYTES ? 7 : 30) * (int64_t)DAY)
 			remove_copy(arena, folder_of(arena, repo, copy->id));
 	}
 }

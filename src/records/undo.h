@@ -15,6 +15,7 @@ struct undo_copy {
 	bool before_undo; /* it holds what a restore overwrote */
 	int64_t files, bytes;
 	int64_t seconds; /* since the epoch */
+	bool is_later; /* a later rein wrote it, so it can be neither restored nor trimmed */
 };
 
 struct undo_copies {

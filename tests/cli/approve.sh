@@ -80,4 +80,15 @@ test_case 'an agent cannot approve for itself' '
 	before_shell "rm -rf src" && refused lose-unsaved-work
 '
 
+test_case 'what a later rein wrote approves nothing' '
+	gate_project
+	later() { put "$1" "$(jq ".version = 2" "$1")"; }
+	before_shell "git push --force" && id=$(grep -oE "approve [0-9a-f]{8}" "$OUT") && id=${id#approve }
+	later ".git/rein/approvals/$id.refused.json"
+	exits 2 as_person rein approve "$id" && says "later rein"
+	before_shell "git push --force" && exits 0 as_person rein approve "$id"
+	later ".git/rein/approvals/$id.granted.json"
+	before_shell "git push --force" && refused git-force-push
+'
+
 test_done

@@ -174,4 +174,12 @@ test_case 'a damaged session record does not let red work through' '
 	stop && refused "attempt 1"
 '
 
+test_case 'a refused stop that passes once the changes are taken back is journalled' '
+	harnessed "test: \"false\""
+	begin && put new x
+	stop && refused "attempt 1"
+	rm new && stop && silent
+	json_is "[.event, .verdict]" "[\"stop\",\"APPROVE\"]" <(tail -n 1 .git/rein/journal.jsonl)
+'
+
 test_done

@@ -14,7 +14,7 @@ test_case 'a session starts with the checks, in at most 2 KB' '
 	harnessed "lint: a" "test: b" "setup: c"
 	start && tells_model "app: lint, test" && json_is .hookSpecificOutput.hookEventName SessionStart
 	for i in $(seq 300); do echo "  part$i: {path: packages/part$i, commands: {test: x}}"; done >>.harness/config.yaml
-	start && tells_model "more in .harness/config.yaml"
+	start && tells_model "301 components, named in .harness/config.yaml" && never_says part1
 	[ "$(wc -c <"$OUT")" -le 2048 ]
 '
 

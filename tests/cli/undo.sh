@@ -143,4 +143,18 @@ test_case 'a copy that a kill cut short is not listed, and goes after a day' '
 	equal "$(ls .git/rein/undo)" young
 '
 
+test_case 'with nothing to undo it abstains, in JSON too' '
+	gate_project
+	exits 3 rein undo --json && json_is "[.verdict, .findings[0].rule]" "[\"ABSTAIN\",\"undo\"]"
+'
+
+test_case 'a copy of a later rein is named as such, not passed over or trimmed' '
+	gate_project
+	before_shell "rm src/draft.py" && rm src/draft.py
+	record=$(echo .git/rein/undo/*/copy.json)
+	put "$record" "$(jq ".version = 2 | .seconds = 0" "$record")"
+	exits 1 rein undo && says "later rein" && not test -e src/draft.py
+	start && test -e "$record"
+'
+
 test_done
