@@ -108,7 +108,8 @@ struct cache *cache_recall(struct arena *arena, const struct repo *repo, const s
 		check->outcome = CHECK_PASSED;
 		check->tests = (struct test_count){ .known = json_get_bool(entry, "counted"),
 						    .passed = json_get_int(entry, "passed"),
-						    .skipped = json_get_int(entry, "skipped") };
+						    .skipped = json_get_int(entry, "skipped"),
+						    .is_floor = json_get_bool(entry, "is_floor") };
 	}
 	vec_each(check, &report->checks)
 		if (check->outcome == CHECK_WAITING)
@@ -132,6 +133,7 @@ static void store(struct cache *cache, const struct check *check, const char *pa
 	json_put_bool(entry, "counted", check->tests.known);
 	json_put_int(entry, "passed", check->tests.passed);
 	json_put_int(entry, "skipped", check->tests.skipped);
+	json_put_bool(entry, "is_floor", check->tests.is_floor);
 	json_object *results = json_put_array(entry, "results");
 	vec_each(result, &check->results) {
 		json_object *item = json_put_object(results, NULL);

@@ -19,7 +19,7 @@ static void note_partly_staged(struct arena *arena, const struct snapshot *snaps
 	if (names.len)
 		strings_add(arena, &report->notes,
 			    str_format(arena, "partly staged, and checked as on disk: %s",
-				       text_line(arena, str_of(strings_join(arena, &names, ", ")), 200)));
+				       text_some(arena, &names, 3)));
 }
 
 /* Changed files that no test relates to are no proof of anything, so the whole suite runs after all. */
@@ -55,6 +55,9 @@ static struct check_report *run(struct arena *arena, const struct repo *repo, co
 	schedule_run(arena, repo, request, deadline, report);
 	if (cache)
 		cache_remember(cache);
+	vec_each(check, &report->checks)
+		if (check->note)
+			strings_add(arena, &report->notes, check->note);
 
 	size_t commands = report->checks.len;
 	report->snapshot = snapshot;

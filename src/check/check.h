@@ -34,6 +34,7 @@ struct check {
 	enum verdict verdict; /* its own, even if it is advisory */
 	const char *reason; /* why it did not pass, such as "exit status 1" */
 	const char *fix;
+	const char *note; /* what a reader should know even if it passed */
 	struct str output;
 	const char *log; /* the full output on disk, unless it passed or the state is read-only */
 	const char *rerun; /* the rein command that runs it alone */
@@ -54,6 +55,7 @@ struct check_report {
 	struct findings annotations; /* of the tamper sensor; they do not bear on the verdict */
 	struct baseline *baseline; /* with what this run claimed of it, and found beyond it */
 	const struct snapshot *snapshot; /* the tree before the commands ran, if it was looked at */
+	bool sparse; /* the rules and sensors saw only a part of the tree */
 	bool reviewed; /* the tamper sensor ran */
 	bool untouched; /* the request's files concern no component */
 	int64_t ms;

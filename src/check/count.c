@@ -36,6 +36,7 @@ struct counter {
 static void add(struct test_count *sum, struct test_count more)
 {
 	sum->known |= more.known;
+	sum->is_floor |= more.is_floor;
 	sum->passed += more.passed;
 	sum->failed += more.failed;
 	sum->skipped += more.skipped;
@@ -177,13 +178,15 @@ static void apply_form(struct counter *counter, size_t index, struct page *page)
 static struct test_count close_go_package(struct test_count tests, struct str status, struct str note)
 {
 	tests.known = true;
+	bool is_terse = !tests.passed && !tests.skipped;
 	if (str_is(status, "FAIL")) {
+		tests.is_floor = is_terse;
 		tests.failed += !tests.failed;
 		return tests;
 	}
 	tests.failed = 0; /* the package passed, so a test printed those lines */
-	if (str_starts(status, "ok") && !tests.passed && !tests.skipped)
-		tests.passed = !str_contains(note, "[no tests to run]");
+	if (str_starts(status, "ok") && is_terse)
+		tests.passed = tests.is_floor = !str_contains(note, "[no tests to run]");
 	return tests;
 }
 

@@ -7,6 +7,7 @@
 struct test_count {
 	bool known; /* false: the output holds no count at all, which is not the same as zero */
 	long passed, failed, skipped; /* errors count as failed; pending, ignored and to-do as skipped */
+	bool is_floor; /* more may have passed: the runner does not name those that did */
 };
 
 /* `output` is plain text (see text_plain), standard output and error together. */

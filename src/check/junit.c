@@ -8,15 +8,18 @@
 #include "base/regex.h"
 #include "base/text.h"
 
+#define MAX_REPORT_MB 256
 #define MAX_DEPTH 64
 #define MAX_NAME 2000
 #define MAX_MESSAGE 300
 #define MAX_DETAIL (64 * KB)
 
-/* XML forbids these, raw or as references, yet runners copy them from what a test printed. */
-static const char control_characters[] =
+/* XML forbids these, raw or as references, yet runners copy them from what a test printed. The last
+ * line has the halves of surrogate pairs. */
+static const char forbidden_characters[] =
 	"(?:\\e|&#27;|&#x1[Bb];)\\[[0-9;]{0,40}+m|[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F]"
-	"|&#0*+(?:[1-8]|1[124-9]|2\\d|3[01])?;|&#x0*+(?:[1-8BCEFbcef]|1[[:xdigit:]])?;";
+	"|&#0*+(?:[1-8]|1[124-9]|2\\d|3[01])?;|&#x0*+(?:[1-8BCEFbcef]|1[[:xdigit:]])?;"
+	"|&#x(?i:d[89a-f][[:xdigit:]]{2}|fff[ef]);|&#(?:5529[6-9]|55[3-9]\\d\\d|56\\d{3}|57[0-2]\\d\\d|573[0-3]\\d|5734[0-3]|6553[45]);";
 
 struct suite {
 	const char *name, *file;
@@ -175,22 +178,34 @@ static void XMLCALL on_doctype(void *data, const XML_Char *name, const XML_Char 
 		give_up(data, "it declares entities");
 }
 
-/* The report without the bytes that would make expat refuse all of it. */
-static struct str repair(struct arena *arena, struct str xml)
+/* Expat knows only these, and a declaration may be wrong: .NET says "utf-16" of text that it saves as UTF-8.
+ */
+static const char *encoding_of(struct arena *arena, struct str xml)
 {
+	static const char latin[] =
+		"(?i)\\A\\s*<\\?xml[^>]*encoding=.(?:ISO-8859-15?|latin-?1|(?:windows-|cp)1252)\\b";
 	if (str_starts(xml, "\xFF\xFE") || str_starts(xml, "\xFE\xFF"))
+		return "UTF-16";
+	return regex_test(regex_builtin(arena, latin), str_take(xml, 100)) ? "ISO-8859-1" : "UTF-8";
+}
+
+/* The report without the bytes that would make expat refuse all of it. */
+static struct str repair(struct arena *arena, struct str xml, const char *encoding)
+{
+	if (same(encoding, "UTF-16"))
 		return xml;
 	xml = str_trim(str_without_bom(xml));
-	if (!regex_test(regex_builtin(arena, "(?i)\\A<\\?xml[^>]*encoding=.ISO-8859-1"), str_take(xml, 100)))
+	if (same(encoding, "UTF-8"))
 		xml = text_valid(arena, xml);
-	return regex_replace(arena, regex_builtin(arena, control_characters), xml, "");
+	return regex_replace(arena, regex_builtin(arena, forbidden_characters), xml, "");
 }
 
 bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases, struct error *err)
 {
 	struct arena scratch = { 0 };
+	const char *encoding = encoding_of(&scratch, xml);
 	struct reader reader = { .arena = arena,
-				 .parser = arena_require(XML_ParserCreate(NULL)),
+				 .parser = arena_require(XML_ParserCreate(encoding)),
 				 .cases = cases };
 	XML_SetUserData(reader.parser, &reader);
 	XML_SetElementHandler(reader.parser, on_start, on_end);
@@ -198,7 +213,7 @@ bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases,
 	XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
 
 	size_t known = cases->len;
-	xml = repair(&scratch, xml);
+	xml = repair(&scratch, xml, encoding);
 	if (xml.len > INT_MAX)
 		reader.problem = "it is too large";
 	else if (XML_Parse(reader.parser, xml.ptr, (int)xml.len, XML_TRUE) != XML_STATUS_OK &&
@@ -212,4 +227,17 @@ bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases,
 		return true;
 	cases->len = known;
 	return error_fail(err, "not a JUnit report: %s", reader.problem);
+}
+
+bool junit_read(struct arena *arena, const char *path, struct junit_cases *cases, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct str xml;
+	struct error cause;
+	bool ok = file_read(&scratch, path, MAX_REPORT_MB * MB, &xml, &cause) &&
+		  junit_parse(arena, xml, cases, &cause);
+	arena_free(&scratch);
+	if (!ok && cause.code == EFBIG)
+		return error_fail(err, "it is over %d MB", MAX_REPORT_MB);
+	return ok || error_fail(err, "%s", cause.code ? strerror(cause.code) : cause.message);
 }

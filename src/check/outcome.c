@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "check/gradle.h"
 #include "check/output.h"
 #include "check/results.h"
 
@@ -22,10 +23,36 @@ void outcome_set(struct check *check, enum check_outcome outcome, const char *re
 	check->fix = fix;
 }
 
-static const char *install_advice(const struct check *check)
+/* `complaint` may well be about the very program that `setup` starts with. */
+static const char *install_advice(struct arena *arena, const struct check *check, const char *complaint)
 {
-	return component_command(check->component, "setup") ? "Install it; 'rein run setup' may do that."
-							    : "Install it, or put it on PATH.";
+	const struct command *setup = component_command(check->component, "setup");
+	bool may_help =
+		setup &&
+		!strstr(complaint, str_format(arena, " %.*s: ", (int)strcspn(setup->run, " "), setup->run));
+	return may_help ? "Install it; 'rein run setup' may do that." : "Install it, or put it on PATH.";
+}
+
+/* NULL unless the component has a NAME-fix for this NAME or NAME-file. */
+static const char *mend_advice(struct arena *arena, const struct check *check)
+{
+	struct str name = str_of(check->command->name);
+	name.len -= str_ends(name, "-file") ? strlen("-file") : 0;
+	const char *mender = str_format(arena, "%.*s-fix", STR_ARG(name));
+	if (!component_command(check->component, mender))
+		return NULL;
+	return str_format(arena, "This may mend it: rein run %s --component %s",
+			  text_shell_quote(arena, mender), text_shell_quote(arena, check->component->name));
+}
+
+static const char *describe_failures(struct arena *arena, const struct test_count *tests, int status)
+{
+	const char *share =
+		tests->is_floor
+			? text_count(arena, (size_t)tests->failed, "test")
+			: str_format(arena, "%ld of %s", tests->failed,
+				     text_count(arena, (size_t)(tests->passed + tests->failed), "test"));
+	return status ? share : str_format(arena, "%s, although it exited with 0", share);
 }
 
 static void judge_exit(struct arena *arena, int status, struct check *check)
@@ -35,25 +62,33 @@ static void judge_exit(struct arena *arena, int status, struct check *check)
 	const char *missing = status && !some_ran
 				      ? output_missing_tool(arena, check->shell_line, status, check->output)
 				      : NULL;
-	const char *failures = str_format(arena, "%ld of %s", tests->failed,
-					  text_count(arena, (size_t)(tests->passed + tests->failed), "test"));
-
 	if (missing)
 		outcome_set(check, CHECK_CANNOT_RUN, text_line(arena, str_of(missing), 200),
-			    install_advice(check));
+			    install_advice(arena, check, missing));
 	else if (tests->known && !some_ran)
 		outcome_set(check, CHECK_NO_TESTS,
 			    tests->skipped ? str_format(arena, "all %ld were skipped", tests->skipped)
 					   : "the runner found none",
 			    "Write a test, or correct the command.");
 	else if (tests->failed)
-		outcome_set(check, CHECK_FAILED,
-			    str_format(arena, status ? "%s" : "%s, although it exited with 0", failures),
-			    NULL);
+		outcome_set(check, CHECK_FAILED, describe_failures(arena, tests, status), NULL);
 	else if (status)
-		outcome_set(check, CHECK_FAILED, str_format(arena, "exit status %d", status), NULL);
+		outcome_set(check, CHECK_FAILED, str_format(arena, "exit status %d", status),
+			    mend_advice(arena, check));
 	else
 		outcome_set(check, CHECK_PASSED, NULL, NULL);
+}
+
+static void count(struct arena *arena, const struct repo *repo, int status,
+		  const struct strings *reports_before, struct check *check)
+{
+	results_read(arena, repo, reports_before, check);
+	/* A runner that cannot even compile the tests may still write an empty report. */
+	if (!check->tests.known || (status && !check->tests.passed && !check->tests.failed))
+		check->tests = count_tests(arena, check->output);
+	if (!check->tests.known)
+		check->tests =
+			gradle_count(arena, repo_path(arena, repo, check->component->path), check->output);
 }
 
 void outcome_judge(struct arena *arena, const struct repo *repo, const struct proc_result *result,
@@ -62,16 +97,12 @@ void outcome_judge(struct arena *arena, const struct repo *repo, const struct pr
 	check->output = text_plain(arena, result->end == PROC_FLOODED ? text_head(result->out, FLOOD_SAMPLE)
 								      : result->out);
 	check->tests = (struct test_count){ 0 };
-	check->findings.len = 0;
+	check->findings.len = check->results.len = 0;
+	check->note = NULL;
 	switch (result->end) {
 	case PROC_EXITED:
-		if (command_is_test(check->command)) {
-			results_read(arena, repo, reports_before, check);
-			/* A runner that cannot even compile the tests may still write an empty report. */
-			if (!check->tests.known ||
-			    (result->status && !check->tests.passed && !check->tests.failed))
-				check->tests = count_tests(arena, check->output);
-		}
+		if (command_is_test(check->command))
+			count(arena, repo, result->status, reports_before, check);
 		judge_exit(arena, result->status, check);
 		break;
 	case PROC_SIGNALLED:

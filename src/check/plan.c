@@ -189,15 +189,6 @@ static bool add_stand_in(struct planner *planner, const struct component *compon
 	return true;
 }
 
-static const char *some_of(struct arena *arena, struct strings names)
-{
-	if (names.len > MAX_NAMED) {
-		names.items[MAX_NAMED - 1] = str_format(arena, "%zu more", names.len - MAX_NAMED + 1);
-		names.len = MAX_NAMED;
-	}
-	return strings_prose(arena, &names, "and");
-}
-
 static bool has_test(const struct component *component, unsigned stages)
 {
 	vec_each(command, &component->commands)
@@ -222,12 +213,13 @@ static void note_missing_tests(struct planner *planner, const bool *selected)
 		add_gap(planner, "no-tests", "the project has no test command",
 			"Add 'test' to the commands of a component; 'rein detect' proposes one.");
 	else if (untested.len)
-		strings_add(arena, &planner->report->notes,
-			    str_format(arena, "no test command in %s", some_of(arena, untested)));
-	if (elsewhere.len)
 		strings_add(
 			arena, &planner->report->notes,
-			str_format(arena, "the tests of %s run at another stage", some_of(arena, elsewhere)));
+			str_format(arena, "no test command in %s", text_some(arena, &untested, MAX_NAMED)));
+	if (elsewhere.len)
+		strings_add(arena, &planner->report->notes,
+			    str_format(arena, "the tests of %s run at another stage",
+				       text_some(arena, &elsewhere, MAX_NAMED)));
 }
 
 static void explain_unplanned_name(struct planner *planner, const char *name)
@@ -270,7 +262,7 @@ static void explain_gaps(struct planner *planner, const bool *selected)
 	if (planner->idle.len)
 		strings_add(planner->arena, &report->notes,
 			    str_format(planner->arena, "no changed file for %s",
-				       some_of(planner->arena, planner->idle)));
+				       text_some(planner->arena, &planner->idle, MAX_NAMED)));
 }
 
 void plan_explain_empty(struct arena *arena, const struct config *config, const struct check_request *request,

@@ -47,6 +47,7 @@ static void add_headline(struct buf *out, const struct check_report *report)
 	struct arena *arena = out->arena;
 	struct strings failed = { 0 }, unjudged = { 0 }, advisory = { 0 }, flaky = { 0 }, uncounted = { 0 };
 	size_t passed = 0, cached = 0, tests = 0, skipped = 0;
+	bool is_floor = false;
 	vec_each(check, &report->checks) {
 		if (check->verdict != APPROVE) {
 			strings_add(arena,
@@ -59,6 +60,7 @@ static void add_headline(struct buf *out, const struct check_report *report)
 		passed++;
 		cached += check->cached;
 		tests += (size_t)check->tests.passed;
+		is_floor |= check->tests.is_floor;
 		skipped += (size_t)check->tests.skipped;
 		if (check->flaky)
 			strings_add(arena, &flaky, check->label);
@@ -79,7 +81,9 @@ static void add_headline(struct buf *out, const struct check_report *report)
 	}
 	struct strings facts = { 0 };
 	if (tests)
-		strings_add(arena, &facts, text_count(arena, tests, "test"));
+		strings_add(arena, &facts,
+			    str_format(arena, "%s%s", is_floor ? "at least " : "",
+				       text_count(arena, tests, "test")));
 	if (skipped)
 		strings_add(arena, &facts, str_format(arena, "%zu skipped", skipped));
 	if (cached)
@@ -175,6 +179,17 @@ static void add_failure(struct buf *out, const struct check *check, size_t lines
 	buf_add(out, buf_str(&footer));
 }
 
+/* One missing tool stops many checks, which the headline names. */
+static bool repeats_obstacle(const struct check_report *report, const struct check *check)
+{
+	for (const struct check *earlier = report->checks.items;
+	     check->outcome == CHECK_CANNOT_RUN && earlier < check; earlier++)
+		if (earlier->outcome == CHECK_CANNOT_RUN && !check_is_advisory(earlier) &&
+		    same(earlier->reason, check->reason))
+			return true;
+	return false;
+}
+
 /* The faults that decide the verdict come first; advice is shown only where nothing else is wrong. */
 static void add_failures(struct buf *out, const struct check_report *report, const struct limits *limits)
 {
@@ -182,6 +197,7 @@ static void add_failures(struct buf *out, const struct check_report *report, con
 	for (enum verdict verdict = REVISE; verdict != APPROVE; verdict--)
 		vec_each(check, &report->checks)
 			if (check->verdict == verdict && check->outcome != CHECK_SKIPPED &&
+			    !repeats_obstacle(report, check) &&
 			    (!check_is_advisory(check) || report->stage == STAGE_EDIT))
 				vec_push(out->arena, &shown, check);
 	size_t count = shown.len < limits->checks ? shown.len : limits->checks, done = 0;

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "check/junit.h"
 #include "check/output.h"
+#include "spec/spec.h"
 
-#define MAX_REPORT (256 * MB)
 #define MAX_FINDINGS 50
 #define MAX_DEPTH 12
 
@@ -111,18 +111,19 @@ void results_read(struct arena *arena, const struct repo *repo, const struct str
 	struct junit_cases cases = { 0 };
 	bool any = false;
 	vec_each(path, &reports) {
-		struct str xml;
+		struct error err;
 		if (strings_have_sorted(before, version_of(arena, *path)))
 			continue;
 		/* Half of the reports would give half of the count. */
-		if (!file_read(arena, *path, MAX_REPORT, &xml, NULL) ||
-		    !junit_parse(arena, xml, &cases, NULL))
+		if (!junit_read(arena, *path, &cases, &err)) {
+			check->note = str_format(arena, "the report %s of %s was not used: %s",
+						 path_name(*path), check->label, err.message);
 			return;
+		}
 		any = true;
 	}
 	check->tests.known = any;
-	bool traced = cases.len && file_is_dir(repo_path(arena, repo, "openspec"));
-	check->results.len = 0;
+	bool traced = cases.len && file_is_dir(repo_path(arena, repo, SPEC_DIR));
 	vec_each(test, &cases) {
 		if (traced)
 			vec_push(arena, &check->results, result_of(arena, repo, check, test));
@@ -147,10 +148,8 @@ static void read_recorded(struct arena *arena, const struct repo *repo, const st
 {
 	struct strings reports = find_reports(arena, repo, check);
 	struct junit_cases cases = { 0 };
-	struct str xml;
 	vec_each(path, &reports)
-		if (changed_at(*path) >= since && file_read(arena, *path, MAX_REPORT, &xml, NULL) &&
-		    junit_parse(arena, xml, &cases, NULL))
+		if (changed_at(*path) >= since && junit_read(arena, *path, &cases, NULL))
 			vec_push(arena, &results->commands, check->command);
 	vec_each(test, &cases)
 		vec_push(arena, results, result_of(arena, repo, check, test));

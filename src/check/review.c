@@ -39,8 +39,7 @@ void review_run(struct arena *arena, const struct repo *repo, const struct confi
 	if (unread.len)
 		strings_add(arena, &report->notes,
 			    str_format(arena, "%s could not be read for tampering: %s",
-				       text_count(arena, unread.len, "file"),
-				       text_line(arena, str_of(strings_join(arena, &unread, ", ")), 200)));
+				       text_count(arena, unread.len, "file"), text_some(arena, &unread, 3)));
 	vec_each(finding, &findings)
 		if (is_selected(config, request, finding->file))
 			vec_push(arena, &report->annotations, *finding);

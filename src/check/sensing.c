@@ -6,6 +6,7 @@
 #include "core/git.h"
 #include "core/snapshot.h"
 #include "sensors/rules.h"
+#include "sensors/sparse.h"
 
 #define LOGGED_FROM 3
 
@@ -21,7 +22,7 @@ struct sensing {
 	const struct check_request *request;
 	struct check_report *report;
 	struct sensor_input input;
-	struct strings files;
+	struct strings files, absent;
 	struct test_results tests;
 };
 
@@ -118,9 +119,12 @@ static bool list_files(struct sensing *sensing, struct error *err)
 static bool run_rules(struct sensing *sensing, struct baseline *baseline, struct error *err)
 {
 	const struct check_request *request = sensing->request;
-	struct rule_context context = { sensing->arena, &sensing->input, baseline,
+	struct rule_context context = { sensing->arena,
+					&sensing->input,
+					baseline,
 					request->files.len ? &request->files : NULL,
-					request->stage == STAGE_CI };
+					request->stage == STAGE_CI,
+					sensing->absent };
 	vec_each(rule, &sensing->input.config->rules) {
 		if (!rule_is_sensor(rule) || !is_wanted(request, rule->id))
 			continue;
@@ -156,6 +160,24 @@ static bool run_sensors(struct sensing *sensing, struct baseline *baseline, stru
 	return true;
 }
 
+/* A baseline that cannot be read must not stand in the way of a request that has no use for it. */
+static bool run_baselined(struct sensing *sensing, struct error *err)
+{
+	struct arena *arena = sensing->arena;
+	struct baseline *baseline = sensing->report->baseline;
+	struct strings names = sensing_names(arena, sensing->input.config);
+	bool any = false;
+	vec_each(name, &names)
+		any |= is_wanted(sensing->request, *name);
+	if (!any)
+		return true;
+	if (!sensing->input.edited)
+		sensing->absent = sparse_absent(arena, sensing->input.repo);
+	sensing->report->sparse = sensing->absent.len;
+	return baseline_load(arena, sensing->input.repo, baseline, err) &&
+	       run_rules(sensing, baseline, err) && run_sensors(sensing, baseline, err);
+}
+
 static bool run_upkeep(struct sensing *sensing, struct error *err)
 {
 	const struct check_request *request = sensing->request;
@@ -186,9 +208,7 @@ void sensing_run(struct arena *arena, const struct repo *repo, const struct conf
 	gather_tests(&sensing);
 	struct error err;
 	report->baseline = arena_new(arena, struct baseline);
-	if (!baseline_load(arena, repo, report->baseline, &err) ||
-	    !run_rules(&sensing, report->baseline, &err) || !run_sensors(&sensing, report->baseline, &err) ||
-	    !run_upkeep(&sensing, &err))
+	if (!run_baselined(&sensing, &err) || !run_upkeep(&sensing, &err))
 		vec_push(arena, &report->gaps, { "sensors", .message = str_dup(arena, str_of(err.message)) });
 }
 
@@ -196,6 +216,8 @@ struct strings sensing_paid_off(struct arena *arena, const struct config *config
 				const struct check_report *report)
 {
 	struct strings unjudged = { 0 }, paid = { 0 };
+	if (report->sparse)
+		return paid;
 	vec_each(check, &report->checks) {
 		bool is_blind = check->partial;
 		/* A rule is faulted in the config if its pattern matches no file. */

@@ -4,38 +4,40 @@
 #include "base/text.h"
 #include "check/sensing.h"
 #include "cli/cli.h"
+#include "cli/term.h"
 #include "core/journal.h"
 
 #define MAX_SHOWN 10
 
 struct revision {
 	struct strings checks, lines;
-	struct strings refused; /* new findings of what was recorded before */
+	struct strings refused; /* new findings of what was recorded before, as lines */
+	struct findings findings; /* the same, as `rein check` gives them */
 	size_t added, removed;
 };
 
-static struct revision revise(struct arena *arena, const struct check_report *report, bool may_grow)
+static struct revision revise(struct arena *arena, const struct config *config,
+			      const struct check_report *report, bool may_grow)
 {
 	const struct baseline *old = report->baseline;
-	struct revision revision = { 0 };
-	struct strings unjudged = { 0 };
-	vec_each(check, &report->checks)
-		strings_add(arena, check->outcome == CHECK_CANNOT_RUN ? &unjudged : &revision.checks,
-			    check->command->name);
-	for (size_t i = 0; i < old->lines.len; i++) {
-		if (old->claimed[i] || baseline_line_is_of(old->lines.items[i], &unjudged))
+	struct strings paid = sensing_paid_off(arena, config, report);
+	struct revision revision = { .removed = paid.len };
+	for (size_t i = 0; i < old->lines.len; i++)
+		if (old->claimed[i] || !strings_have_sorted(&paid, old->lines.items[i]))
 			strings_add(arena, &revision.lines, old->lines.items[i]);
-		else
-			revision.removed++;
-	}
 	vec_each(line, &old->unknown) {
 		bool refused = !may_grow && baseline_line_is_of(*line, &old->checks);
 		strings_add(arena, refused ? &revision.refused : &revision.lines, *line);
 		revision.added += !refused;
 	}
-	vec_each(name, &unjudged)
-		if (strings_have(&old->checks, *name))
-			strings_add(arena, &revision.checks, *name);
+	vec_each(check, &report->checks) {
+		bool was_recorded = strings_have(&old->checks, check->command->name);
+		if (was_recorded || check->outcome != CHECK_CANNOT_RUN)
+			strings_add(arena, &revision.checks, check->command->name);
+		if (was_recorded && revision.refused.len)
+			vec_each(finding, &check->findings)
+				vec_push(arena, &revision.findings, *finding);
+	}
 	return revision;
 }
 
@@ -43,7 +45,7 @@ static void print_revision(const struct call *call, const struct revision *revis
 {
 	struct arena *arena = call->arena;
 	if (cli_flag(call, "json")) {
-		json_object *report = cli_json_report(arena, verdict, NULL);
+		json_object *report = cli_json_report(arena, verdict, &revision->findings);
 		json_put_int(report, "recorded", (int64_t)revision->lines.len);
 		json_put_int(report, "added", (int64_t)revision->added);
 		json_put_int(report, "removed", (int64_t)revision->removed);
@@ -51,13 +53,15 @@ static void print_revision(const struct call *call, const struct revision *revis
 		cli_print_json(arena, report);
 		return;
 	}
-	printf(BASELINE_FILE " holds %s: %zu added, %zu paid off.\n",
-	       text_count(arena, revision->lines.len, "finding"), revision->added, revision->removed);
+	struct buf out = { .arena = arena };
+	buf_printf(&out, "%s: " BASELINE_FILE " holds %s: %zu added, %zu paid off\n",
+		   term_paint(arena, verdict, verdict_name(verdict)),
+		   text_count(arena, revision->lines.len, "finding"), revision->added, revision->removed);
 	if (revision->refused.len)
-		printf("Left out %s, since a baseline only shrinks. Mend them, or pass --grow:\n",
-		       text_count(arena, revision->refused.len, "new finding"));
-	for (size_t i = 0; i < revision->refused.len && i < MAX_SHOWN; i++)
-		printf("  %s\n", revision->refused.items[i]);
+		buf_printf(&out, "Left out %s, since a baseline only shrinks. Mend them, or pass --grow:\n",
+			   text_count(arena, revision->refused.len, "new finding"));
+	findings_format(&out, &revision->findings, MAX_SHOWN);
+	fputs(buf_cstr(&out), stdout);
 }
 
 static int run(struct call *call)
@@ -72,7 +76,7 @@ static int run(struct call *call)
 	if (report.gaps.len)
 		return cli_usage_error("%s", report.gaps.items[0].message);
 
-	struct revision revision = revise(arena, &report, cli_flag(call, "grow"));
+	struct revision revision = revise(arena, &config, &report, cli_flag(call, "grow"));
 	struct error err;
 	if (!file_replace(repo_path(arena, repo, BASELINE_FILE),
 			  str_of(baseline_text(arena, revision.checks, revision.lines)), 0666, &err))

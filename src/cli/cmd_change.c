@@ -113,11 +113,12 @@ const struct cli_command command_change = {
 		"'validate' judges one change or spec, or all, as 'openspec validate --strict' does. 'archive'\n"
 		"merges a change into openspec/specs and moves it to the archive: all of it, or nothing.",
 	.example = "rein change archive add-login --yes",
-	.options = (const struct option[]){ { "track", "TRACK", "the track of a new change: S, M or L",
-					      "S M L" },
-					    { "all", NULL, "validate everything, as without a name" },
-					    { "strict", NULL, "validate strictly, as always" },
-					    OPTION_YES,
-					    OPTION_JSON,
-					    { 0 } },
+	.options =
+		(const struct option[]){
+			{ "track", "TRACK", "the track of a new change: S, M or L", "S M L" },
+			{ "all", NULL, "changes nothing; accepted because openspec has it" },
+			{ "strict", NULL, "the same: validation is always strict" },
+			OPTION_YES,
+			OPTION_JSON,
+			{ 0 } },
 };

@@ -11,10 +11,15 @@ struct unsupported {
 	size_t files;
 };
 
+struct skipped {
+	const char *file, *reason;
+};
+
 /* What the graph leaves out. */
 struct gaps {
 	VEC(struct unsupported) languages;
-	VEC(size_t) skipped;
+	VEC(struct skipped) skipped;
+	bool is_all; /* no source file was read */
 };
 
 static void count_unsupported(struct arena *arena, struct gaps *gaps, const char *language)
@@ -30,49 +35,53 @@ static void count_unsupported(struct arena *arena, struct gaps *gaps, const char
 
 static struct gaps find_gaps(struct arena *arena, const struct graph *graph)
 {
-	struct gaps gaps = { 0 };
+	struct gaps gaps = { .is_all = true };
 	for (size_t file = 0; file < graph_files(graph)->len; file++) {
+		gaps.is_all &= graph_status(graph, file) != GRAPH_SOURCE;
 		if (graph_status(graph, file) == GRAPH_UNSUPPORTED)
 			count_unsupported(arena, &gaps, graph_language(graph, file));
 		else if (graph_status(graph, file) == GRAPH_SKIPPED)
-			vec_push(arena, &gaps.skipped, file);
+			vec_push(arena, &gaps.skipped,
+				 { graph_files(graph)->items[file], graph_skip_reason(graph, file) });
 	}
+	vec_each(path, graph_broken_manifests(graph))
+		vec_push(arena, &gaps.skipped, { *path, GRAPH_BROKEN_MANIFEST });
 	return gaps;
 }
 
-static void print_gaps(struct arena *arena, const struct graph *graph)
+static void print_gaps(struct arena *arena, const struct gaps *gaps)
 {
-	struct gaps gaps = find_gaps(arena, graph);
-	vec_each(gap, &gaps.languages)
+	vec_each(gap, &gaps->languages)
 		fprintf(stderr, "rein: %s is not supported: the imports of %s are left out\n", gap->language,
 			text_count(arena, gap->files, "file"));
-	vec_each(file, &gaps.skipped)
+	vec_each(skipped, &gaps->skipped)
 		fprintf(stderr, "rein: skipped %s: %s\n",
-			text_line(arena, str_of(graph_files(graph)->items[*file]), MAX_SHOWN_PATH),
-			graph_skip_reason(graph, *file));
+			text_line(arena, str_of(skipped->file), MAX_SHOWN_PATH), skipped->reason);
+	if (gaps->is_all)
+		fputs("rein: there is no source file whose imports rein can read\n", stderr);
 }
 
-static void put_gaps(struct arena *arena, json_object *report, const struct graph *graph)
+static void put_gaps(json_object *report, const struct gaps *gaps)
 {
-	struct gaps gaps = find_gaps(arena, graph);
 	json_object *unsupported = json_put_array(report, "unsupported"),
 		    *skipped = json_put_array(report, "skipped");
-	vec_each(gap, &gaps.languages) {
+	vec_each(gap, &gaps->languages) {
 		json_object *item = json_put_object(unsupported, NULL);
 		json_put_string(item, "language", gap->language);
 		json_put_int(item, "files", (int64_t)gap->files);
 	}
-	vec_each(file, &gaps.skipped) {
+	vec_each(gap, &gaps->skipped) {
 		json_object *item = json_put_object(skipped, NULL);
-		json_put_string(item, "file", graph_files(graph)->items[*file]);
-		json_put_string(item, "reason", graph_skip_reason(graph, *file));
+		json_put_string(item, "file", gap->file);
+		json_put_string(item, "reason", gap->reason);
 	}
 }
 
 static void draw_json(struct buf *out, const struct graph *graph)
 {
 	const struct strings *paths = graph_files(graph);
-	json_object *report = cli_json_report(out->arena, APPROVE, NULL),
+	struct gaps gaps = find_gaps(out->arena, graph);
+	json_object *report = cli_json_report(out->arena, gaps.is_all ? ABSTAIN : APPROVE, NULL),
 		    *inner = json_put_array(report, "edges"), *outer = json_put_array(report, "external");
 	for (size_t file = 0; file < paths->len; file++) {
 		vec_each(edge, graph_edges(graph, file)) {
@@ -83,7 +92,7 @@ static void draw_json(struct buf *out, const struct graph *graph)
 			json_put_int(item, "line", edge->line);
 		}
 	}
-	put_gaps(out->arena, report, graph);
+	put_gaps(report, &gaps);
 	buf_printf(out, "%s\n", json_pretty(out->arena, report));
 }
 
@@ -114,9 +123,10 @@ static int print_graph(const struct call *call, const struct format *format)
 	struct buf out = { .arena = call->arena };
 	format->draw(&out, graph);
 	fputs(buf_cstr(&out), stdout);
+	struct gaps gaps = find_gaps(call->arena, graph);
 	if (format->draw != draw_json)
-		print_gaps(call->arena, graph);
-	return 0;
+		print_gaps(call->arena, &gaps);
+	return verdict_exit_status(gaps.is_all ? ABSTAIN : APPROVE);
 }
 
 static int run(struct call *call)
@@ -125,7 +135,7 @@ static int run(struct call *call)
 	if (!name)
 		name = cli_flag(call, "json") ? "json" : "tsv";
 	if (cli_flag(call, "json") && !same(name, "json"))
-		return cli_usage_error("use either --json or --format");
+		return cli_usage_error("--json is --format json; give one of the two");
 	struct strings names = { 0 };
 	for (size_t i = 0; i < COUNT_OF(formats); i++) {
 		if (same(name, formats[i].name))
@@ -139,8 +149,10 @@ const struct cli_command command_graph = {
 	.name = "graph",
 	.run = run,
 	.summary = "print which file imports which",
-	.details = "tsv has a line for each edge: importing file, imported file, and 'value' or 'type'.\n"
-		   "dot and mermaid draw folders. json adds lines and external packages. It needs no config.",
+	.details =
+		"tsv has a line for each edge: importing file, imported file, and 'value' or 'type'.\n"
+		"dot and mermaid draw folders. json adds lines and external packages. It needs no config.\n"
+		"Exits 3 on ABSTAIN: there is no source file that it can read.",
 	.example = "rein graph --format dot | dot -Tsvg >imports.svg",
 	.options =
 		(const struct option[]){

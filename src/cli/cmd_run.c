@@ -41,7 +41,7 @@ static int run_one(struct arena *arena, const struct repo *repo, const struct ch
 	int status = proc_run_attached(arena, &spec);
 	if (status)
 		fprintf(stderr, "rein: %s ended with status %d\n", check->label, status);
-	return verdict_exit_status(!status ? APPROVE : status == 127 ? ABSTAIN : REVISE);
+	return verdict_exit_status(!status ? APPROVE : status == 126 || status == 127 ? ABSTAIN : REVISE);
 }
 
 static int run(struct call *call)

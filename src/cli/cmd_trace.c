@@ -58,7 +58,7 @@ static void print_text(struct arena *arena, enum verdict verdict, const struct t
 		       const struct sensor_input *input)
 {
 	struct buf out = { .arena = arena };
-	buf_printf(&out, "%s  ", term_paint(arena, verdict, verdict_name(verdict)));
+	buf_printf(&out, "%s: ", term_paint(arena, verdict, verdict_name(verdict)));
 	if (trace->result.applies)
 		buf_printf(&out, "%zu of %s covered (%d%%, minimum %g%%), by %s\n", trace->covered,
 			   text_count(arena, trace->total, "scenario"), (int)trace_coverage(trace),

@@ -106,6 +106,11 @@ const char *graph_skip_reason(const struct graph *graph, size_t file)
 						 : NULL;
 }
 
+const struct strings *graph_broken_manifests(const struct graph *graph)
+{
+	return &graph->rejected;
+}
+
 const struct graph_edges *graph_edges(const struct graph *graph, size_t file)
 {
 	return &graph->files[file].edges;

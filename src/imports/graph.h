@@ -54,6 +54,10 @@ void graph_load(struct graph *graph, const size_t *files, size_t count);
 /* The same, and also all that they reach through imports. */
 void graph_load_reachable(struct graph *graph, const size_t *files, size_t count);
 
+/* The sorted manifests that the loaded files' imports depend on, and that could not be used. */
+const struct strings *graph_broken_manifests(const struct graph *graph);
+#define GRAPH_BROKEN_MANIFEST "it is not valid JSON, so its aliases and packages are not followed"
+
 /* None for a file that is not loaded. */
 const struct graph_edges *graph_edges(const struct graph *graph, size_t file);
 

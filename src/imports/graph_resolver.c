@@ -1,5 +1,6 @@
 /* From a file's imports to its edges, and the look-ups that resolvers use. */
 #include "base/path.h"
+#include "imports/encoding.h"
 #include "imports/graph_state.h"
 
 static void add_edge(struct graph_worker *worker, const struct import *import, size_t to,
@@ -158,8 +159,17 @@ bool resolver_read(struct resolver *resolver, const char *path, struct str *text
 	const char *absolute = path_join(resolver->arena, resolver->root, path);
 	if (!file_read(resolver->arena, absolute, GRAPH_MAX_SOURCE, text, NULL))
 		return false;
-	*text = str_without_bom(*text);
+	*text = encoding_decode(resolver->arena, *text);
 	return true;
+}
+
+void resolver_reject(struct resolver *resolver, const char *path)
+{
+	struct graph *graph = resolver->graph;
+	pthread_mutex_lock(&graph->lock);
+	strings_add(&graph->shared_arena, &graph->rejected, str_dup(&graph->shared_arena, str_of(path)));
+	strings_sort(&graph->rejected);
+	pthread_mutex_unlock(&graph->lock);
 }
 
 const struct scan *resolver_scan(struct resolver *resolver, size_t file)

@@ -95,6 +95,7 @@ struct graph {
 	int shared_depth;
 	VEC(struct graph_input) inputs;
 	struct table input_stamps;
+	struct strings rejected;
 };
 
 /* A worker for each core. They and all that they keep live in `arena`. */

@@ -75,6 +75,8 @@ size_t resolver_nearest(struct resolver *resolver, const char *dir, const char *
 /* Reads a path from the root, ignored or not, into `resolver->arena`. No BOM; a NUL follows. */
 bool resolver_read(struct resolver *resolver, const char *path, struct str *text);
 
+/* Notes that a manifest which was read makes no sense, so that edges may be missing. */
+void resolver_reject(struct resolver *resolver, const char *path);
 /* What another file says; empty if it is no source or cannot be read. No edge may rest on its lines. */
 const struct scan *resolver_scan(struct resolver *resolver, size_t file);
 

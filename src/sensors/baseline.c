@@ -8,7 +8,8 @@
 
 #define VERSION_LINE "# rein baseline "
 #define CHECKS_LINE "# rules and sensors:"
-#define VERSION "1"
+#define VERSION 1
+#define MAX_BASELINE (64 * MB)
 
 static int compare(const void *a, const void *b)
 {
@@ -21,6 +22,32 @@ static void sort_keeping_repeats(struct strings *lines)
 		qsort(lines->items, lines->len, sizeof *lines->items, compare);
 }
 
+static bool read_line(struct arena *arena, struct baseline *baseline, struct str line, int number,
+		      struct error *err)
+{
+	struct str rest = line;
+	long version;
+	if (str_skip(&rest, VERSION_LINE) && str_to_long(rest, &version) && version > VERSION)
+		return error_fail(err, BASELINE_FILE " was written by a later rein; upgrade");
+	if (str_starts(line, "<<<<<<<"))
+		return error_fail(err, BASELINE_FILE ":%d holds a merge conflict; resolve it", number);
+	if (str_skip(&line, CHECKS_LINE "\t")) {
+		for (struct str name; str_next(&line, '\t', &name);)
+			strings_add(arena, &baseline->checks, str_dup(arena, name));
+		return true;
+	}
+	bool is_finding = line.len && line.ptr[0] != '#';
+	if (memchr(line.ptr, '\r', line.len) || (is_finding && !str_contains(line, "\t")))
+		return error_fail(err,
+				  BASELINE_FILE
+				  ":%d is not a line of rule, file and message between tabs, in UTF-8; "
+				  "restore the file, or delete it and run 'rein baseline'",
+				  number);
+	if (is_finding)
+		strings_add(arena, &baseline->lines, str_dup(arena, line));
+	return true;
+}
+
 bool baseline_load(struct arena *arena, const struct repo *repo, struct baseline *baseline, struct error *err)
 {
 	*baseline = (struct baseline){ 0 };
@@ -28,24 +55,17 @@ bool baseline_load(struct arena *arena, const struct repo *repo, struct baseline
 	struct str text;
 	if (!file_exists(path))
 		return true;
-	if (!file_read(arena, path, 64 * MB, &text, err))
+	if (!file_read(arena, path, MAX_BASELINE, &text, err))
 		return false;
 	text = str_without_bom(text);
-	baseline->exists = true;
-	for (struct str line, name; str_next_line(&text, &line);) {
-		line = str_trim(line);
-		if (str_skip(&line, VERSION_LINE) && !str_is(line, VERSION))
-			return error_fail(err, BASELINE_FILE " was written by a later rein; upgrade");
-		if (str_starts(line, "<<<<<<<"))
-			return error_fail(err, BASELINE_FILE " holds a merge conflict");
-		if (str_skip(&line, CHECKS_LINE "\t"))
-			while (str_next(&line, '\t', &name))
-				strings_add(arena, &baseline->checks, str_dup(arena, name));
-		else if (str_contains(line, "\t") && line.ptr[0] != '#')
-			strings_add(arena, &baseline->lines, str_dup(arena, line));
-	}
-	sort_keeping_repeats(&baseline->lines);
-	baseline->claimed = arena_alloc(arena, baseline->lines.len, sizeof *baseline->claimed);
+	struct baseline read = { .exists = true };
+	int number = 0;
+	for (struct str line; str_next_line(&text, &line);)
+		if (!read_line(arena, &read, str_trim(line), ++number, err))
+			return false;
+	sort_keeping_repeats(&read.lines);
+	read.claimed = arena_alloc(arena, read.lines.len, sizeof *read.claimed);
+	*baseline = read;
 	return true;
 }
 
@@ -84,7 +104,7 @@ bool baseline_drop(struct arena *arena, const struct repo *repo, const struct st
 {
 	const char *path = repo_path(arena, repo, BASELINE_FILE);
 	struct str rest;
-	if (!file_read(arena, path, 64 * MB, &rest, err))
+	if (!file_read(arena, path, MAX_BASELINE, &rest, err))
 		return false;
 	struct table counts = { 0 };
 	vec_each(line, lines) {
@@ -108,7 +128,8 @@ const char *baseline_text(struct arena *arena, struct strings checks, struct str
 	struct buf text = { .arena = arena };
 	strings_sort(&checks);
 	sort_keeping_repeats(&lines);
-	buf_printf(&text, VERSION_LINE VERSION "\n" CHECKS_LINE "\t%s\n", strings_join(arena, &checks, "\t"));
+	buf_printf(&text, VERSION_LINE "%d\n" CHECKS_LINE "\t%s\n", VERSION,
+		   strings_join(arena, &checks, "\t"));
 	vec_each(line, &lines)
 		buf_printf(&text, "%s\n", *line);
 	return buf_cstr(&text);

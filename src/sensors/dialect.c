@@ -11,6 +11,8 @@
 #define LONG_QUOTED(q) q "(?:[^" q "\\\\]++|\\\\[\\s\\S])*+" q "?"
 #define EITHER_QUOTED QUOTED("\"") "|" QUOTED("'")
 #define TRIPLE_QUOTED "\"\"\"" UNTIL("\"\"\"")
+#define THRICE_QUOTED(q) \
+	q "{3}(?:[^" q "\\\\]++|\\\\[\\s\\S]|" q "(?!" q q "))*+(?:" q "{3})?" /* with escapes */
 #define CHARACTER "'(?:[^'\\\\\\n]|\\\\.[^'\\n]{0,8})'"
 #define HERE_DOCUMENT(opener) opener "['\"]?(?<tag>[A-Z_][A-Z_0-9]*+)['\"]?" UNTIL("^[ \\t]*\\k<tag>\\b")
 
@@ -43,7 +45,7 @@ static const struct dialect dialects[] = {
 	} },
 	{ "*.{py,pyi}", "{test*,*_test,*_tests}.py", {
 		[PATTERN_COMMENT] = "#.*",
-		[PATTERN_STRING] = "\"\"\"(?:[^\\\\]|\\\\[\\s\\S])*?(?:\"\"\"|\\z)|'''(?:[^\\\\]|\\\\[\\s\\S])*?(?:'''|\\z)|" EITHER_QUOTED,
+		[PATTERN_STRING] = THRICE_QUOTED("\"") "|" THRICE_QUOTED("'") "|" EITHER_QUOTED,
 		[PATTERN_TEST] = "\\bdef[ \\t]+(test[\\w\\x80-\\xff]*+)",
 		[PATTERN_ASSERTION] = NAMED_ASSERTION "|\\bpytest\\.(?:raises|warns|fail|deprecated_call)\\b|\\bself\\.fail\\(",
 		[PATTERN_SKIP] = "\\bmark\\.(?:skip\\b|xfail\\b(?!\\(\\s*(?!reason|strict|raises)[\\w(]))|@(?:unittest\\.)?(?:skip|expectedFailure)\\b|\\b__test__\\s*=\\s*False",

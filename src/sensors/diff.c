@@ -5,9 +5,10 @@
 
 #include "base/buf.h"
 #include "core/git.h"
+#include "sensors/sparse.h"
 
 #define MAX_TOTAL (64 * MB)
-#define MAX_PATHSPECS 200
+#define MAX_PATHSPEC_BYTES (32 * KB)
 
 static int by_path(const void *path, const void *file)
 {
@@ -27,15 +28,22 @@ static bool fits(size_t size, size_t *total)
 	return true;
 }
 
+/* Only the changed paths: to tell the size of any other file, a partial clone would fetch it. */
 static bool list_tree(struct arena *arena, const char *root, const char *commit, const struct diff *diff,
 		      struct strings *entries, struct error *err)
 {
-	struct strings args =
-		strings_of(arena, WORDS("--literal-pathspecs", "ls-tree", "-r", "-l", "-z", commit, "--"));
-	for (size_t i = 0; i < diff->len && diff->len <= MAX_PATHSPECS; i++)
-		strings_add(arena, &args, diff->items[i].path);
-	strings_add(arena, &args, NULL);
-	return git_names(arena, root, args.items, entries, err);
+	for (size_t next = 0; next < diff->len;) {
+		struct strings args = strings_of(
+			arena, WORDS("--literal-pathspecs", "ls-tree", "-r", "-l", "-z", commit, "--"));
+		for (size_t bytes = 0; next < diff->len && bytes < MAX_PATHSPEC_BYTES; next++) {
+			strings_add(arena, &args, diff->items[next].path);
+			bytes += strlen(diff->items[next].path) + 1;
+		}
+		strings_add(arena, &args, NULL);
+		if (!git_names(arena, root, args.items, entries, err))
+			return false;
+	}
+	return true;
 }
 
 static bool read_commit(struct arena *arena, const char *root, const char *commit,
@@ -52,7 +60,7 @@ static bool read_commit(struct arena *arena, const char *root, const char *commi
 		struct str facts, path, blob;
 		struct diff_file *file =
 			str_cut(str_of(*entry), "\t", &facts, &path) ? diff_find(diff, path.ptr) : NULL;
-		if (!file)
+		if (!file || file->versions[BEFORE].exists)
 			continue;
 		struct diff_version *version = &file->versions[BEFORE];
 		version->exists = version->unread = true;
@@ -88,6 +96,7 @@ bool diff_read(struct arena *arena, const struct repo *repo, const char *commit,
 	       bool (*wanted)(const char *path), struct diff *diff, struct error *err)
 {
 	*diff = (struct diff){ 0 };
+	struct strings absent = sparse_absent(arena, repo);
 	size_t total = 0;
 	vec_each(path, paths) {
 		const char *absolute = repo_path(arena, repo, *path);
@@ -96,6 +105,8 @@ bool diff_read(struct arena *arena, const struct repo *repo, const char *commit,
 		now.unread = now.exists &&
 			     !(S_ISREG(info.st_mode) && wanted(*path) && fits((size_t)info.st_size, &total) &&
 			       file_read(arena, absolute, DIFF_MAX_FILE, &now.text, NULL));
+		if (strings_have_sorted(&absent, *path))
+			now.exists = now.unread = true;
 		vec_push(arena, diff, { *path, { [AFTER] = now } });
 	}
 	return !commit[0] || !diff->len || read_commit(arena, repo->root, commit, wanted, diff, err);
@@ -104,8 +115,12 @@ bool diff_read(struct arena *arena, const struct repo *repo, const char *commit,
 bool diff_paths_since(struct arena *arena, const struct repo *repo, const char *commit, struct strings *paths,
 		      struct error *err)
 {
+	/* A user's settings could list a file that was only touched, hide a submodule, or name a missing
+	 * file. */
 	if (!git_names(arena, repo->root,
-		       WORDS("diff", "--name-only", "-z", "--no-renames", "--no-ext-diff", commit, "--"),
+		       WORDS("-c", "diff.autoRefreshIndex=true", "-c", "diff.ignoreSubmodules=untracked",
+			     "diff", "-O/dev/null", "--name-only", "-z", "--no-renames", "--no-ext-diff",
+			     commit, "--"),
 		       paths, err) ||
 	    !git_names(arena, repo->root, WORDS("ls-files", "-z", "--others", "--exclude-standard"), paths,
 		       err))

@@ -15,7 +15,7 @@ enum side {
 
 struct diff_version {
 	bool exists;
-	bool unread; /* it exists, but is unwanted, too large or no regular file */
+	bool unread; /* it exists, but is unwanted, too large, no regular file or not checked out */
 	struct str text;
 };
 

@@ -125,7 +125,8 @@ static bool was_defined(struct guides *guides, const struct runner *runner, cons
 {
 	struct arena *arena = guides->arena;
 	struct strings args = strings_of(
-		arena, WORDS("log", "--max-count=1", "--format=%h",
+		arena, WORDS("log", "-O/dev/null", "--no-textconv", "--no-show-signature", "--max-count=1",
+			     "--format=%h",
 			     str_format(arena, runner == &npm ? "-G\"%s\" *:" : "-G^%s[ :]", name), "--"));
 	for (struct str rest = str_of(runner->files), file; str_next(&rest, ' ', &file);)
 		strings_add(arena, &args, str_format(arena, "*%.*s", STR_ARG(file)));

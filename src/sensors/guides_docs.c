@@ -39,12 +39,12 @@ static struct table read_deletions(struct guides *guides)
 	struct error err;
 	if (!git_line(arena, root, WORDS("rev-parse", "--verify", "--quiet", "HEAD")))
 		return commits;
-	if (!git_names(arena, root,
-		       WORDS("diff", "-z", "--no-renames", "--diff-filter=D", "--name-only", "HEAD", "--"),
+	if (!git_names(arena, root, WORDS("diff-index", "-z", "--diff-filter=D", "--name-only", "HEAD", "--"),
 		       &names, &err) ||
 	    !git_names(arena, root,
-		       WORDS("log", "-z", "--first-parent", "-m", "--no-renames", "--diff-filter=D",
-			     "--name-only", "--no-show-signature", "--format=/%H^", "-n", MAX_COMMITS),
+		       WORDS("-c", "log.diffMerges=separate", "log", "-O/dev/null", "-z", "--first-parent",
+			     "-m", "--no-renames", "--diff-filter=D", "--name-only", "--no-show-signature",
+			     "--format=/%H^", "-n", MAX_COMMITS),
 		       &names, &err))
 		guides->result.gap = str_dup(arena, str_of(err.message));
 	vec_each(name, &names) {

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "core/git.h"
 #include "sensors/guides.h"
+#include "sensors/sparse.h"
 
 #define MAX_PATH_LENGTH 300
 #define RECENT_COMMITS "20"
@@ -60,10 +61,12 @@ static bool add_place(struct guides *guides, struct strings *places, const char 
 /* What lies in a submodule, or beyond a symlink, is another project's to keep. */
 static bool is_in_other_tree(struct guides *guides, const char *place)
 {
-	while (!same(place = path_parent(guides->arena, place), "."))
-		if (strings_have_sorted(guides_files(guides), place) &&
-		    !file_is_regular(on_disk(guides, place)))
+	while (!same(place = path_parent(guides->arena, place), ".")) {
+		const char *folder = on_disk(guides, place);
+		bool is_link = file_exists(folder) && !file_is_real_dir(folder);
+		if (!file_is_regular(folder) && (is_link || strings_have_sorted(guides_files(guides), place)))
 			return true;
+	}
 	return false;
 }
 
@@ -265,16 +268,16 @@ static struct strings recent_files(struct guides *guides)
 	struct strings files = { 0 };
 	strings_add_all(guides->arena, &files, guides_files(guides));
 	git_names(guides->arena, guides->input->repo->root,
-		  WORDS("log", "-z", "--first-parent", "--no-renames", "--name-only", "--format=", "-n",
-			RECENT_COMMITS),
+		  WORDS("log", "-O/dev/null", "--no-show-signature", "-z", "--first-parent", "--no-renames",
+			"--name-only", "--format=", "-n", RECENT_COMMITS),
 		  &files, NULL);
 	return files;
 }
 
-static bool was_deleted(const struct suspect *suspect, const struct strings *recent)
+static bool names_any(const struct suspect *suspect, const struct strings *files)
 {
 	vec_each(place, &suspect->places)
-		vec_each(file, recent)
+		vec_each(file, files)
 			if (path_inside(*place, *file))
 				return true;
 	return false;
@@ -290,7 +293,7 @@ static void drop_doubtful(struct guides *guides)
 			recent = recent_files(guides);
 			asked = true;
 		}
-		if (!suspect->doubtful || was_deleted(suspect, &recent))
+		if (!suspect->doubtful || names_any(suspect, &recent))
 			guides->suspects.items[kept++] = *suspect;
 	}
 	guides->suspects.len = kept;
@@ -310,17 +313,27 @@ static const char *fix_for(struct guides *guides, const char *place)
 			  : "Write the path that it has now, or take it out of the text.";
 }
 
+/* Whether a sparse checkout has left out a file that the suspect may mean. */
+static bool is_left_out(const struct suspect *suspect, const struct strings *absent)
+{
+	vec_each(file, absent)
+		if (holds(*file, str_of(suspect->written)))
+			return true;
+	return names_any(suspect, absent);
+}
+
 void guides_settle(struct guides *guides)
 {
 	drop_doubtful(guides);
 	if (!guides->suspects.len)
 		return;
-	struct strings ignored = ignored_places(guides);
+	struct strings ignored = ignored_places(guides),
+		       absent = sparse_absent(guides->arena, guides->input->repo);
 	vec_each(suspect, &guides->suspects) {
 		bool is_ignored = false;
 		vec_each(place, &suspect->places)
 			is_ignored |= strings_have_sorted(&ignored, *place);
-		if (is_ignored)
+		if (is_ignored || is_left_out(suspect, &absent))
 			continue;
 		suspect->finding.fix = fix_for(guides, suspect->places.items[0]);
 		vec_push(guides->arena, &guides->result.findings, suspect->finding);

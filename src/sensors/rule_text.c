@@ -2,38 +2,44 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "core/snapshot.h"
+#include "imports/encoding.h"
 #include "sensors/diff.h"
 #include "sensors/rule_scan.h"
+#include "sensors/source.h"
 
 #define MAX_FILE (16 * MB)
-#define MAX_PER_FILE 1000
+#define MAX_LINES 10000 /* with a match, in one file */
 
-static void search_file(struct rule_scan *scan, struct regex *regex, const char *path, struct str text)
+/* Reports the first match of each line. False if the search could not go on to the end. */
+static bool search_file(struct rule_scan *scan, struct regex *regex, const char *path, struct str text)
 {
 	const char *counted = text.ptr;
-	int line = 1, reported = 0;
+	int line = 1;
 	struct regex_match match = { 0 };
-	for (size_t count = 0; count < MAX_PER_FILE && regex_next(regex, text, &match); count++) {
+	for (size_t count = 0; regex_next(regex, text, &match); count++) {
+		if (count == MAX_LINES)
+			return false;
 		for (; counted < match.groups[0].ptr; counted++)
 			line += *counted == '\n';
-		if (line == reported)
-			continue;
-		reported = line;
 		const char *message =
 			str_format(scan->arena, "has '%s'", text_line(scan->arena, match.groups[0], 120));
 		rule_report(scan, rule_finding(scan, path, line, message, "Remove it."));
+		size_t next_line = line_end(text, (size_t)(counted - text.ptr)) + 1;
+		match.next = next_line > match.next ? next_line : match.next;
 	}
+	return true;
 }
 
 static void read_and_search(struct rule_scan *scan, struct regex *regex, const char *path,
 			    const char *absolute)
 {
 	struct arena scratch = { 0 };
-	struct str text;
-	if (!file_read(&scratch, absolute, MAX_FILE, &text, NULL))
+	struct str text = str_of("");
+	bool was_read = file_read(&scratch, absolute, MAX_FILE, &text, NULL);
+	text = encoding_decode(&scratch, text);
+	bool is_binary = memchr(text.ptr, '\0', str_take(text, 8 * KB).len);
+	if (!was_read || (!is_binary && !search_file(scan, regex, path, text)))
 		strings_add(scan->arena, &scan->unread, path);
-	else if (!memchr(text.ptr, '\0', str_take(text, 8 * KB).len))
-		search_file(scan, regex, path, str_without_bom(text));
 	arena_free(&scratch);
 }
 

@@ -13,6 +13,7 @@ struct rule_context {
 	struct baseline *baseline;
 	const struct strings *changed; /* the diff, where the caller knows it; else that of the branch */
 	bool in_ci; /* nothing is uncommitted there, so a diff needs a branch to compare with */
+	struct strings absent; /* see sparse_absent; none after an edit */
 	struct graph *graph; /* opened by the first rule that needs it */
 };
 

@@ -1,6 +1,7 @@
 #include "sensors/source.h"
 
 #include "base/buf.h"
+#include "imports/encoding.h"
 
 struct regex *patterns_get(struct patterns *patterns, const char *pattern)
 {
@@ -35,7 +36,7 @@ static void mask(struct patterns *patterns, struct source *source, char *bare, c
 
 struct source source_read(struct patterns *patterns, const char *path, struct str bytes)
 {
-	bytes = str_without_bom(bytes);
+	bytes = encoding_decode(patterns->arena, bytes);
 	size_t len = 0, stride = bytes.len + 1;
 	char *text = arena_alloc(patterns->arena, 3, stride), *bare = text + stride, *code = bare + stride;
 	for (size_t i = 0; i < bytes.len; i++)

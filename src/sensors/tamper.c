@@ -3,10 +3,10 @@
 #include "base/glob.h"
 #include "records/lesson.h"
 #include "records/protect.h"
+#include "sensors/baseline.h"
 #include "sensors/tamper_scan.h"
 #include "sensors/tamper_specs.h"
 
-#define BASELINE ".harness/baseline"
 #define HEADER_SIZE 1500
 
 static bool is_foreign(const char *path)
@@ -29,7 +29,7 @@ static bool is_test_data(const char *path)
 
 bool tamper_reads(const char *path)
 {
-	return same(path, BASELINE) || same(path, ".harness/config.json") || tamper_is_main_spec(path) ||
+	return same(path, BASELINE_FILE) || same(path, ".harness/config.json") || tamper_is_main_spec(path) ||
 	       (dialect_of(path) && !is_foreign(path) && !is_test_data(path));
 }
 
@@ -125,10 +125,10 @@ struct findings tamper_judge(struct arena *arena, const struct repo *repo, const
 	/* The baseline is protected too, but it may shrink. */
 	vec_each(change, diff)
 		if (!is_learned(&scan, change) && add_file(&scan, change) &&
-		    !(same(change->path, BASELINE) && scan_find(&scan, BASELINE)) &&
+		    !(same(change->path, BASELINE_FILE) && scan_find(&scan, BASELINE_FILE)) &&
 		    !tamper_is_merge(arena, repo, diff, change))
 			judge_protection(&scan, change);
-	struct scan_file *baseline = scan_find(&scan, BASELINE);
+	struct scan_file *baseline = scan_find(&scan, BASELINE_FILE);
 	if (baseline)
 		judge_baseline(&scan, baseline);
 	tamper_scan_tests(&scan);

@@ -6,7 +6,10 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "sensors/sparse.h"
 #include "spec/validate.h"
+
+#define MAX_SUGGESTIONS 50 /* each costs a comparison with every scenario */
 
 static const struct {
 	const char *name, *lack, *remedy;
@@ -27,6 +30,7 @@ struct tracer {
 	const struct sensor_input *input;
 	const struct spec_project *project;
 	struct trace trace;
+	bool lacks_tests; /* in a sparse checkout, where a scenario without one proves nothing */
 };
 
 const char *trace_proof_name(enum proof proof)
@@ -101,8 +105,8 @@ static void add_scenarios(struct tracer *tracer, const struct spec_file *file,
 			vec_push(arena, &tracer->trace.scenarios,
 				 { id_of(arena, file->capability, scenario->title, false),
 				   id_of(arena, file->capability, scenario->title, true), scenario->title,
-				   name_across(file, requirement->name, false), file->path, scenario->line,
-				   change,
+				   change ? name_across(file, requirement->name, false) : requirement->name,
+				   file->path, scenario->line, change,
 				   !change && is_leaving(tracer, file->capability, requirement->name,
 							 scenario->title) });
 	}
@@ -186,8 +190,9 @@ static void add_tag(struct tracer *tracer, const struct trace_tag *tag)
 		return;
 	}
 	struct strings ids = { 0 };
-	vec_each(known, &tracer->trace.scenarios)
-		strings_add(arena, &ids, known->id);
+	if (tracer->trace.result.findings.len < MAX_SUGGESTIONS)
+		vec_each(known, &tracer->trace.scenarios)
+			strings_add(arena, &ids, known->id);
 	const char *nearest = strings_nearest(&ids, tag->id);
 	report(tracer,
 	       (struct finding){ "trace-unknown-tag", tag->file, tag->line,
@@ -204,7 +209,7 @@ static void report_untested(struct tracer *tracer, const struct trace_scenario *
 	bool fails = change ? change->tasks && change->tasks_done == change->tasks
 			    : trace_coverage(&tracer->trace) < tracer->input->config->trace.min_coverage;
 	struct sensor_result *result = &tracer->trace.result;
-	vec_push(arena, fails ? &result->findings : &result->warnings,
+	vec_push(arena, fails && !tracer->lacks_tests ? &result->findings : &result->warnings,
 		 { "trace-untested", scenario->file, scenario->line,
 		   str_format(arena, "the scenario '%s' %s", scenario->title, proofs[tag->proof].lack),
 		   tag->file
@@ -219,6 +224,8 @@ static void report_untested(struct tracer *tracer, const struct trace_scenario *
 static void judge_coverage(struct tracer *tracer)
 {
 	struct trace *trace = &tracer->trace;
+	struct strings absent = sparse_absent(tracer->arena, tracer->input->repo);
+	tracer->lacks_tests = trace_test_files(tracer->arena, tracer->input->config, &absent).len;
 	vec_each(scenario, &trace->scenarios) {
 		bool counts = !scenario->change && !scenario->leaving;
 		trace->total += counts;
@@ -227,6 +234,8 @@ static void judge_coverage(struct tracer *tracer)
 	vec_each(scenario, &trace->scenarios)
 		if (!scenario->leaving && scenario->best.proof < PROOF_TAGGED)
 			report_untested(tracer, scenario);
+	if (tracer->lacks_tests && trace->covered < trace->total)
+		trace->result.gap = "this sparse checkout lacks test files, so coverage cannot be judged";
 }
 
 static bool edits_spec(const struct sensor_input *input)

@@ -48,17 +48,23 @@ static bool has_word(struct str text, struct str word)
 }
 
 /* Tests in two files often share a name, so where a report tells them apart it must agree. */
-static bool may_be_from(const struct test_result *result, const char *path)
+static const bool *find_candidates(struct arena *arena, const struct test_results *results, const char *path)
 {
-	struct str stem = str_of(path_name(path)), name = str_of(result->name);
-	if (result->file && path_extension(result->file)[0])
-		return same(path_name(result->file), stem.ptr) &&
-		       (same(result->file, path) || !strchr(result->file, '/') ||
-			str_ends(str_of(path), result->file));
-	stem.len -= strlen(path_extension(path));
-	bool names_file = str_among(str_of(path_extension(path)), ".py .java") ||
-			  str_contains(name, ".test.") || str_contains(name, ".spec.");
-	return !names_file || has_word(name, stem);
+	bool *is_candidate = arena_alloc(arena, results->len, sizeof *is_candidate);
+	const char *file_name = path_name(path), *extension = path_extension(path);
+	struct str stem = { file_name, strlen(file_name) - strlen(extension) };
+	bool is_named_by_file = str_among(str_of(extension), ".py .java");
+	for (size_t i = 0; i < results->len; i++) {
+		const char *file = results->items[i].file, *name = results->items[i].name;
+		if (file && path_extension(file)[0])
+			is_candidate[i] = same(path_name(file), file_name) &&
+					  (!strchr(file, '/') || str_ends(str_of(path), file));
+		else
+			is_candidate[i] =
+				!(is_named_by_file || strstr(name, ".test.") || strstr(name, ".spec.")) ||
+				has_word(str_of(name), stem);
+	}
+	return is_candidate;
 }
 
 /* 0 if `reported` is not this test. The fit of the name comes first, then that of the suite. */
@@ -83,8 +89,10 @@ static enum proof proof_of(const struct trace_report *report, const struct trace
 {
 	enum proof proofs[3] = { 0 };
 	vec_each(result, report->results) {
+		if (!report->is_candidate[result - report->results->items])
+			continue;
 		int score = score_of(result->name, name), fit = score / 3;
-		if (!fit || !may_be_from(result, report->path) || proofs[fit] == PROOF_FAILED ||
+		if (!fit || proofs[fit] == PROOF_FAILED ||
 		    (name->test && fits_another_better(report, result->name, score)))
 			continue;
 		if (!result->skipped)
@@ -171,7 +179,7 @@ static bool names_most_tests(const struct trace_report *report)
 struct trace_report trace_report_for(struct scan *scan, const struct scan_file *file,
 				     const struct test_results *results)
 {
-	struct trace_report report = { scan, file->path, .if_absent = PROOF_NOT_RUN };
+	struct trace_report report = { scan, .if_absent = PROOF_NOT_RUN };
 	bool lacks_one = false;
 	vec_each(component, &scan->config->components) {
 		if (!results || !config_owns(scan->config, component, file->path))
@@ -186,6 +194,7 @@ struct trace_report trace_report_for(struct scan *scan, const struct scan_file *
 	}
 	if (!report.results)
 		return report;
+	report.is_candidate = find_candidates(scan->arena, results, file->path);
 	vec_each(test, &file->tests[AFTER]) {
 		struct str piece = fixed_piece(scan, (*test)->name);
 		vec_push(scan->arena, &report.names,

@@ -15,8 +15,8 @@ struct trace_name {
 
 struct trace_report {
 	struct scan *scan;
-	const char *path;
 	const struct test_results *results; /* NULL if no report speaks for this file */
+	const bool *is_candidate; /* for each result: whether it may be from this file */
 	VEC(struct trace_name) names; /* of its tests */
 	enum proof if_absent; /* what a test is worth that no report names */
 };

@@ -6,6 +6,7 @@
 #include "sensors/tamper_scan.h"
 #include "sensors/trace.h"
 #include "sensors/trace_report.h"
+#include "spec/spec.h"
 
 #define TAG "@scenario"
 #define MAX_TEST_FILE (16 * MB)
@@ -42,7 +43,7 @@ struct strings trace_test_files(struct arena *arena, const struct config *config
 	struct regex *pattern = regex_builtin(arena, own ? own : usual_test_files);
 	struct strings files = { 0 };
 	vec_each(path, paths)
-		if (!path_inside("openspec", *path) && regex_test(pattern, str_of(*path)))
+		if (!path_inside(SPEC_DIR, *path) && regex_test(pattern, str_of(*path)))
 			strings_add(arena, &files, *path);
 	return files;
 }

@@ -9,6 +9,7 @@
 #include "spec/tasks.h"
 
 #define MAX_SPEC_SIZE (4 * MB)
+#define MAX_DELTA_ENTRIES 1000 /* each is compared with every other */
 
 typedef struct spec_file spec_parser(struct arena *, const char *, const char *, struct str);
 
@@ -16,6 +17,14 @@ bool spec_read(struct arena *arena, const struct spec_project *project, const ch
 	       struct error *err)
 {
 	return file_read(arena, path_join(arena, project->root, path), MAX_SPEC_SIZE, text, err);
+}
+
+const char *spec_why_unreadable(struct str text, const struct error *err)
+{
+	if (err)
+		return err->code == EFBIG ? "it is larger than 4 MB" : strerror(err->code);
+	return str_starts(text, "\xFF\xFE") || str_starts(text, "\xFE\xFF") ? "it is UTF-16, not UTF-8"
+									    : NULL;
 }
 
 struct strings spec_list_folders(struct arena *arena, const struct spec_project *project, const char *path)
@@ -67,12 +76,19 @@ static bool load_file(struct arena *arena, const struct spec_project *project, c
 	if (!spec_read(arena, project, path, &source, &err)) {
 		if (err.code == ENOENT || err.code == ENOTDIR)
 			return false;
-		unreadable = err.code == EFBIG ? "it is larger than 4 MB" : strerror(err.code);
+		unreadable = spec_why_unreadable(source, &err);
 	} else if (links_out_of(arena, path_join(arena, project->root, dir),
 				path_join(arena, project->root, path))) {
 		unreadable = "it is a link that leaves its specs folder";
+	} else {
+		unreadable = spec_why_unreadable(source, NULL);
 	}
 	*file = parse(arena, capability, path, unreadable ? str_of("") : source);
+	if (parse == spec_parse_delta && file->requirements.len > MAX_DELTA_ENTRIES) {
+		unreadable = str_format(arena, "it has more than %d requirements; split the change",
+					MAX_DELTA_ENTRIES);
+		*file = parse(arena, capability, path, str_of(""));
+	}
 	file->unreadable = unreadable;
 	return true;
 }

@@ -7,6 +7,7 @@
 #include "base/regex.h"
 
 #define MAX_LEVEL 6
+#define MAX_CHARACTER 4 /* bytes */
 #define MIN_FENCE 3
 #define TAB_STOP 4
 
@@ -68,7 +69,7 @@ struct str markdown_take_digits(struct str *s)
 struct str markdown_take_character(struct str *s)
 {
 	size_t len = 1;
-	while (len < s->len && len < 4 && is_continuation(s->ptr[len]))
+	while (len < s->len && len < MAX_CHARACTER && is_continuation(s->ptr[len]))
 		len++;
 	return take(s, len);
 }
@@ -132,12 +133,16 @@ static bool is_same_letter(struct str a, struct str b)
 		return a.len == b.len && tolower((unsigned char)*a.ptr) == tolower((unsigned char)*b.ptr);
 	if (str_equal(a, b))
 		return true;
-	/* PCRE2 has Unicode's case tables whatever the locale. */
-	struct arena scratch = { 0 };
-	bool alike = regex_test(regex_builtin(&scratch, "(*UTF)(?i)\\A(.)\\1\\z"),
-				str_of(str_format(&scratch, "%.*s%.*s", STR_ARG(a), STR_ARG(b))));
-	arena_free(&scratch);
-	return alike;
+	/* PCRE2 has Unicode's case tables whatever the locale. Every pair of names comes here, so it is kept.
+	 */
+	static struct arena lasting;
+	static struct regex *twice;
+	if (!twice)
+		twice = regex_builtin(&lasting, "(*UTF)(?i)\\A(.)\\1\\z");
+	char pair[2 * MAX_CHARACTER];
+	memcpy(pair, a.ptr, a.len);
+	memcpy(pair + a.len, b.ptr, b.len);
+	return regex_test(twice, (struct str){ pair, a.len + b.len });
 }
 
 bool markdown_alike(const char *a, const char *b)

@@ -13,6 +13,7 @@
 #define SPEC_RULE_HIDDEN "spec-hidden-delta"
 #define SPEC_RULE_CONFLICT "spec-conflict"
 #define SPEC_RULE_METADATA "spec-metadata"
+#define SPEC_RULE_TASKS "spec-tasks"
 #define SPEC_RULE_TRACK "spec-track"
 #define SPEC_RULE_ARCHIVE "spec-archive"
 

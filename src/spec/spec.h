@@ -61,6 +61,7 @@ struct spec_change {
 	struct strings strays; /* the other files under its specs/, from the root */
 	struct strings task_files; /* from the root */
 	size_t tasks, tasks_done;
+	struct findings unread_tasks; /* the task files that those counts may miss tasks of */
 	const struct spec_metadata *metadata;
 };
 
@@ -96,6 +97,9 @@ struct strings spec_list_files(struct arena *arena, const struct spec_project *p
 /* Reads `path`, from the root. Fails as file_read does. */
 bool spec_read(struct arena *arena, const struct spec_project *project, const char *path, struct str *text,
 	       struct error *err);
+
+/* Why what spec_read gave, its text or else its `err`, is of no use as Markdown. NULL if it is. */
+const char *spec_why_unreadable(struct str text, const struct error *err);
 
 /* Both accept any bytes. */
 struct spec_file spec_parse_main(struct arena *arena, const char *capability, const char *path,

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "spec/markdown.h"
 #include "spec/metadata.h"
 #include "spec/report.h"
@@ -32,11 +33,20 @@ bool spec_parse_task(struct str line, struct spec_task *task)
 	return !is_link || (spaced && !mark.len);
 }
 
+/* `unread`, which may be NULL, hears if the lines cannot be relied on. */
 static const struct markdown *read_lines(struct arena *arena, const struct spec_project *project,
-					 const char *path)
+					 const char *path, struct findings *unread)
 {
 	struct str source = { 0 };
-	spec_read(arena, project, path, &source, NULL);
+	struct error err;
+	bool was_read = spec_read(arena, project, path, &source, &err);
+	const char *why = spec_why_unreadable(source, was_read ? NULL : &err);
+	if (!why && str_contains(source, "\r") && !str_contains(source, "\n"))
+		why = "its lines end in CR alone";
+	if (why && unread)
+		spec_report(&(struct spec_reporter){ arena, unread, path }, SPEC_RULE_TASKS, 0,
+			    "Make it a readable file of UTF-8, with LF or CRLF.",
+			    "the tasks cannot be read: %s", why);
 	return markdown_split(arena, source);
 }
 
@@ -61,7 +71,7 @@ void spec_tasks_count(struct arena *arena, const struct spec_project *project, s
 	struct spec_task task;
 	change->task_files = find_files(arena, project, change);
 	vec_each(path, &change->task_files) {
-		const struct markdown *text = read_lines(arena, project, *path);
+		const struct markdown *text = read_lines(arena, project, *path, &change->unread_tasks);
 		vec_each(line, &text->lines)
 			if (spec_parse_task(line->text, &task)) {
 				change->tasks++;
@@ -165,24 +175,24 @@ static struct str leading_number(struct str text)
 
 static void check_numbers(const struct spec_reporter *to, const struct markdown *text)
 {
-	struct strings seen = { 0 };
+	struct table seen = { 0 };
 	struct str group = { 0 };
 	struct spec_task task;
 	for (size_t at = 0; at < text->lines.len; at++) {
 		follow_group(text->lines.items[at].text, &group);
 		if (!group.len || !spec_parse_task(text->lines.items[at].text, &task))
 			continue;
-		const char *id = str_dup(to->arena, task_id(task.text));
+		char *id = str_dup(to->arena, task_id(task.text));
 		if (!*id)
 			continue;
 		if (!str_equal(leading_number(str_of(id)), leading_number(group)))
 			spec_report(to, SPEC_RULE_WARNING, (int)at + 1,
 				    "Renumber it, or move it to its group.", "task %s is in group %.*s", id,
 				    STR_ARG(group));
-		if (strings_have(&seen, id))
+		if (table_get(&seen, str_of(id)))
 			spec_report(to, SPEC_RULE_WARNING, (int)at + 1, "Give each task a number of its own.",
 				    "two tasks have the number %s", id);
-		strings_add(to->arena, &seen, id);
+		*table_put(to->arena, &seen, str_of(id)) = id;
 	}
 }
 
@@ -193,7 +203,7 @@ void spec_tasks_validate(struct arena *arena, const struct spec_project *project
 	vec_each(path, &change->task_files) {
 		if (!pattern || !glob_match(pattern, path_inside(change->path, *path)))
 			continue;
-		const struct markdown *text = read_lines(arena, project, *path);
+		const struct markdown *text = read_lines(arena, project, *path, NULL);
 		struct spec_reporter to = { arena, findings, *path };
 		int item = change->tasks ? 0 : first_list_item(text);
 		if (item)

@@ -183,6 +183,8 @@ void spec_validate_further(struct arena *arena, const struct spec_project *proje
 						     metadata->path },
 			    SPEC_RULE_METADATA, metadata->problem_line, "Correct the file.",
 			    "OpenSpec ignores this file: %s", metadata->problem);
+	vec_each(finding, &change->unread_tasks)
+		vec_push(arena, findings, *finding);
 	vec_each(delta, &change->deltas) {
 		struct spec_reporter to = { arena, findings, delta->path };
 		check_comments(&to, delta);

@@ -1,5 +1,6 @@
 /* What makes a main spec valid. */
 #include "base/regex.h"
+#include "base/table.h"
 #include "spec/parse.h"
 #include "spec/validate.h"
 
@@ -81,7 +82,7 @@ void spec_validate_layout(const struct spec_reporter *to, const struct markdown 
 	size_t first = text->has_bom; /* in this check, OpenSpec takes a BOM for text */
 	size_t start = markdown_find_section(text, first, "Requirements");
 	size_t end = markdown_next_section(text, start);
-	struct strings names = { 0 };
+	struct table names = { 0 };
 	for (size_t at = first; at < text->lines.len; at++) {
 		const struct markdown_line *line = &text->lines.items[at];
 		struct str name;
@@ -91,15 +92,15 @@ void spec_validate_layout(const struct spec_reporter *to, const struct markdown 
 				    "'%.*s' belongs in a change", STR_ARG(line->title));
 		if (line->level != 3 || !spec_is_requirement(line, &name))
 			continue;
-		const char *copy = str_dup(to->arena, name);
+		char *copy = str_dup(to->arena, name);
 		if (at < start || at > end)
 			spec_report(to, SPEC_RULE_ERROR, (int)at + 1, "Move it under '## Requirements'.",
 				    "requirement '%s' is outside the Requirements section", copy);
-		else if (strings_have(&names, copy))
+		else if (table_get(&names, str_of(copy)))
 			spec_report(to, SPEC_RULE_ERROR, (int)at + 1, "Rename one of them, or join them.",
 				    "two requirements are named '%s'", copy);
 		else
-			strings_add(to->arena, &names, copy);
+			*table_put(to->arena, &names, str_of(copy)) = copy;
 	}
 }
 

@@ -231,4 +231,19 @@ test_case 'archiving is no tampering, in any order, but an edit beside it is' '
 	never_says fresh
 '
 
+test_case 'a spec or task file in UTF-16, or past a limit, is named for that' '
+	project
+	delta a ADDED Gamma
+	printf -- "- [ ] one\n" | iconv -t UTF-16 >openspec/changes/a/tasks.md
+	found 1 spec-tasks && says UTF-16
+	printf -- "- [x] one\r- [ ] two\r" >openspec/changes/a/tasks.md
+	found 1 spec-tasks && says "CR alone"
+	truncate -s 5M openspec/changes/a/tasks.md
+	found 1 spec-tasks && says "4 MB"
+	printf "### Requirement: R%s\n" {1..1000} >>openspec/changes/a/specs/cap/spec.md
+	exits 1 rein change validate a && says "more than 1000 requirements"
+	git show HEAD:openspec/specs/cap/spec.md | iconv -t UTF-16 >openspec/specs/cap/spec.md
+	exits 1 rein change validate cap && says UTF-16
+'
+
 test_done

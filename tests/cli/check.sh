@@ -239,4 +239,44 @@ test_case 'a failure that scrolled away is still shown' '
 	exits 1 rein check && says "a_test.go:3: TestA: too light"
 '
 
+test_case 'a JUnit report that cannot be used is named, with the cause' '
+	harnessed "test: {run: echo \"<testsuite><testcase\" >out.xml, junit: out.xml}"
+	exits 0 rein check && says "tests uncounted" && says "out.xml of test was not used" && says "line 1"
+'
+
+test_case 'a Gradle build that succeeds is counted by the reports of the tasks that it names' '
+	harnessed "test: cat \$SCRATCH/output"
+	put "$SCRATCH/output" "> Task :a:test" "> Task :c:test NO-SOURCE" "> Task :lib:b:test UP-TO-DATE" "" "BUILD SUCCESSFUL in 2s"
+	exits 0 rein check && says uncounted
+	report() { put "$1/build/test-results/test/TEST-T.xml" "<testsuite>${*:2}</testsuite>"; }
+	report c "<testcase name=\"stale\"/>"
+	report a "<testcase name=\"x\"><skipped/></testcase>"
+	exits 3 rein check && says skipped
+	report lib/b "<testcase name=\"retried\"><failure/></testcase>" "<testcase name=\""{retried,y}"\"/>"
+	exits 0 rein check && says "(2 tests, 1 skipped)"
+	report a "<testcase name=\"x\"><failure/></testcase>"
+	exits 1 rein check && says "1 of 3 tests, although it exited with 0"
+'
+
+test_case 'a count that leaves out the tests that passed does not pass for a total' '
+	harnessed "test: cat \$SCRATCH/output"
+	put "$SCRATCH/output" $'"'ok  \\tshop\\t0.01s'"'
+	exits 0 rein check && says "(at least 1 test)"
+	exits 0 rein check && says "(at least 1 test, 1 check cached)"
+	put "$SCRATCH/output" "--- FAIL: Test"{A,B}" (0.00s)" $'"'FAIL\\tshop\\t0.01s'"'
+	exits 1 rein check --no-cache && says "test failed: 2 tests"
+'
+
+test_case 'a missing tool is told once, and setup is offered only if it can run' '
+	harnessed "setup: absent-tool sync" "lint: absent-tool lint" "test: absent-tool test"
+	exits 3 rein check && says "no verdict: lint, test" && never_says "rein run setup"
+	equal "$(grep -c "not found" "$OUT")" 1
+'
+
+test_case 'a check that fails names the command that mends it' '
+	harnessed "format: \"false\"" "format-fix: \"true\"" "lint: \"false\""
+	exits 1 rein check format && says "rein run format-fix"
+	exits 1 rein check lint && never_says "rein run"
+'
+
 test_done

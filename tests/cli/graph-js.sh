@@ -251,4 +251,25 @@ test_case 'a config of the wrong shape hides no relative import' '
 	done
 '
 
+test_case 'a config in UTF-16 is read, and one that does not parse is named' '
+	empty lib/a.ts
+	put i.ts "import \"lib-a\""
+	printf "{\"compilerOptions\": {\"paths\": {\"lib-*\": [\"lib/*\"]}}}" | iconv -t UTF-16 >tsconfig.json
+	imports i.ts lib/a.ts
+	put tsconfig.json "{\"compilerOptions\": {"
+	exits 0 rein graph && says "tsconfig.json: it is not valid JSON"
+	put .harness/config.yaml "version: 1" "rules: [{id: apart, forbid: {from: i.ts, to: lib}}]"
+	exits 0 rein check apart --verbose && says "1 warning" && says "tsconfig.json: it is not valid JSON"
+	put tsconfig.json "// nothing yet"
+	exits 0 rein graph && never_says tsconfig
+'
+
+test_case 'a file hundreds of folders deep finds its config' '
+	empty a.ts
+	put tsconfig.json "{\"compilerOptions\": {\"baseUrl\": \".\"}}"
+	deep=$(printf "d/%.0s" {1..600})i.ts
+	put "$deep" "import \"a\"; import \"other\""
+	imports "$deep" a.ts
+'
+
 test_done

@@ -39,7 +39,7 @@ test_case 'an unknown format, or no repository, is an error' '
 	exits 2 rein graph --format mermiad
 	says mermaid
 	exits 2 rein graph --format dot --json
-	edges_are
+	exits 3 rein graph --json && json_is "[.verdict, .edges]" "[\"ABSTAIN\",[]]"
 '
 
 test_case 'dot and mermaid draw folders, count edges, and dash those of types alone' '
@@ -111,7 +111,7 @@ test_case 'a file over 16 MB is skipped and named, and can still be imported' '
 
 test_case 'an unsupported language is named on standard error' '
 	new_repo
-	empty a.rb b.rb README.md
+	empty a.rb b.rb c.py README.md
 	rein graph 2>"$SCRATCH/err" >"$SCRATCH/edges"
 	equal "$(cat "$SCRATCH/err" "$SCRATCH/edges")" "rein: Ruby is not supported: the imports of 2 files are left out"
 '

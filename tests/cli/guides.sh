@@ -166,4 +166,11 @@ test_case 'every command of rein may be named' '
 	exits 0 rein check guides
 '
 
+test_case 'a path beyond an ignored symlink is no fault, and hides no other ignored one' '
+	project
+	ln -s "$SCRATCH" data && echo data >>.gitignore
+	put AGENTS.md "See [this](data/notes.md) and [that](src/made/api.md)."
+	exits 0 rein check guides
+'
+
 test_done

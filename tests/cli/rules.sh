@@ -196,4 +196,59 @@ test_case 'a baselined tangle fails on a new import inside it' '
 	finds "p/c.py:2" && says "p/c.py -> p/b.py -> p/c.py"
 '
 
+test_case 'a text rule that cannot search a file to its end abstains' '
+	ruled "{id: slow, text: {in: \"*.txt\", never: \"^(a+)+\$|secret\"}}"
+	printf "secret\n" | iconv -t UTF-16 >a.txt
+	finds a.txt:1 slow
+	printf "secret%.0s " {1..1200} >a.txt && printf "\nsecret\n" >>a.txt
+	finds "a.txt:1 a.txt:2" slow
+	printf "secret%.0s\n" {0..10000} >a.txt
+	exits 0 rein baseline
+	exits 3 rein check slow && says a.txt
+'
+
+test_case 'a baseline that an editor has spoilt is named, and not written over' '
+	ruled "{id: todo, text: {in: src, never: TODO}}"
+	put src/a.py "# TODO"
+	rein baseline && cp .harness/baseline "$SCRATCH/good"
+	for spoil in expand "iconv -t UTF-16" "tr \\n \\r"; do
+		$spoil <"$SCRATCH/good" | tee "$SCRATCH/bad" >.harness/baseline
+		exits 3 rein check && says "between tabs"
+		exits 2 rein baseline
+		cmp "$SCRATCH/bad" .harness/baseline
+	done
+'
+
+test_case 'a baseline keeps what a rule could not look at' '
+	ruled "{id: todo, text: {in: src, never: TODO}}"
+	put src/a.py "# TODO" && put src/b.py "# TODO"
+	rein baseline
+	truncate -s 17M src/a.py && echo "# TODO" >>src/b.py
+	exits 1 rein baseline --json && json_is "[.removed, .findings[].file]" "[0,\"src/b.py\"]"
+'
+
+test_case 'what a sparse checkout leaves out is not stale, deleted or paid off' '
+	ruled "{id: todo, text: {in: far, never: TODO}}" "{id: apart, forbid: {from: near, to: far}}"
+	module near/a.py && put far/b.py "# TODO" && put far/test_b.py "def test_b():" "    assert b()"
+	put AGENTS.md "See [the code](far/b.py)."
+	rein baseline && commit_all
+	git switch -qc work && echo "    assert c()" >>far/test_b.py && commit_all
+	git sparse-checkout set near .harness
+	exits 0 rein check --stage ci --verbose && says "sparse checkout" && never_says tamper-
+	exits 0 rein baseline
+	says TODO .harness/baseline
+'
+
+test_case 'the settings of git do not change what a branch touched' '
+	ruled "{id: pair, together: {when: [schema, lib], also: migrations}}"
+	git init -q lib && git -C lib commit -q --allow-empty -m One
+	put schema x && put migrations x && commit_all
+	git config diff.autoRefreshIndex false && git config diff.ignoreSubmodules all && git config diff.orderFile gone
+	git config diff.renames copies && git config core.quotePath true && git config color.ui always
+	touch -d 2001-01-01 schema
+	finds "" pair
+	git -C lib commit -q --allow-empty -m Two
+	finds lib:1 pair
+'
+
 test_done

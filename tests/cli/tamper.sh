@@ -468,7 +468,7 @@ test_case 'a file that is too large is named, and odd ones do no harm' '
 	given test_a.py "def test_a():" "    assert a()"
 	head -c 3000000 /dev/zero >>test_a.py
 	head -c 100000 "$REIN" >b.test.js && ln -s nowhere c.py && : >d.py
-	exits 0 rein check tamper && says "could not be read for tampering: c.py, test_a.py"
+	exits 0 rein check tamper && says "could not be read for tampering: c.py and test_a.py"
 '
 
 test_done

@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/buf.h"
+#include "base/list.h"
 #include "check/junit.h"
 
 #define SUITE(cases) "<testsuite name='S'>" cases "</testsuite>"
@@ -89,7 +90,14 @@ TEST(encodings_are_read)
 	for (const char *c = SUITE("<testcase name='\xE9'/>"); *c; c++)
 		buf_add(&wide, (struct str){ (const char[]){ *c, 0 }, 2 });
 	assert_true(junit_parse(arena, buf_str(&wide), &cases, NULL));
-	assert_int_equal(cases.len, 2);
+	for (const char *const *xml =
+		     WORDS("<?xml version='1.0' encoding='windows-1252'?>" SUITE("<testcase name='\xE9'/>"),
+			   "<?xml version='1.0' encoding='utf-16'?>" SUITE("<testcase name='é'/>"),
+			   "<?xml version='1.0' encoding='UTF8'?>" SUITE(
+				   "<testcase name='é&#55357;&#xDE00;&#xFFFF;'/>"));
+	     *xml; xml++)
+		assert_true(junit_parse(arena, str_of(*xml), &cases, NULL));
+	assert_int_equal(cases.len, 5);
 	vec_each(item, &cases)
 		assert_string_equal(item->name, "S: é");
 }

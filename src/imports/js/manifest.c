@@ -22,7 +22,11 @@ json_object *js_manifest_read(struct resolver *resolver, const char *path)
 	struct str text;
 	if (!resolver_read(resolver, path, &text))
 		return NULL;
-	return json_parse(resolver->arena, strict_json(resolver->arena, text), NULL);
+	text = strict_json(resolver->arena, text);
+	json_object *json = json_parse(resolver->arena, text, NULL);
+	if (!json && text.len)
+		resolver_reject(resolver, path);
+	return json;
 }
 
 struct js_match js_match_key(json_object *map, const char *name)

@@ -171,13 +171,14 @@ const struct js_tsconfig *js_tsconfig_at(struct resolver *resolver, const char *
 static const void *make_nearest(struct resolver *resolver, const char *dir)
 {
 	static const struct js_tsconfig none = { .dir = "." };
-	for (const char *const *name = WORDS("tsconfig.json", "jsconfig.json"); *name; name++) {
-		const char *path = path_join(resolver->arena, dir, *name);
-		if (resolver_find(resolver, path) != GRAPH_NONE)
-			return js_tsconfig_at(resolver, path);
+	size_t file = GRAPH_NONE;
+	for (bool more = true; more && file == GRAPH_NONE; dir = path_parent(resolver->arena, dir)) {
+		file = resolver_find(resolver, path_join(resolver->arena, dir, "tsconfig.json"));
+		if (file == GRAPH_NONE)
+			file = resolver_find(resolver, path_join(resolver->arena, dir, "jsconfig.json"));
+		more = !same(dir, ".");
 	}
-	return same(dir, ".") ? &none
-			      : resolver_shared(resolver, make_nearest, path_parent(resolver->arena, dir));
+	return file == GRAPH_NONE ? &none : js_tsconfig_at(resolver, resolver_path(resolver, file));
 }
 
 static bool holds(const struct js_tsconfig *config, const char *path)
