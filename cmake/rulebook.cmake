@@ -1,8 +1,8 @@
 # Compiles kit/rules/ into rulebook_tables.c, and lists its examples for tests/cli/rulebook.sh.
 file(GLOB RULE_FILES CONFIGURE_DEPENDS kit/rules/*.yaml)
 file(GLOB RULEBOOK_SOURCES CONFIGURE_DEPENDS tools/rulebook/*.c)
-foreach(module base/arena base/buf base/error base/file base/list base/node base/path base/regex base/str
-               base/text base/tree core/tier)
+foreach(module base/arena base/buf base/error base/file base/file_replace base/list base/node base/path
+               base/regex base/str base/table base/text base/tree core/tier)
   list(APPEND RULEBOOK_SOURCES src/${module}.c)
 endforeach()
 

@@ -1,7 +1,6 @@
 #include "base/file.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -108,62 +107,6 @@ bool file_write_fd(int fd, struct str content)
 			content = str_drop(content, (size_t)written);
 	}
 	return true;
-}
-
-static bool inherit_attributes(int fd, const char *original)
-{
-	struct stat info;
-	if (stat(original, &info) != 0)
-		return true;
-	/* Only root may give a file away; for anyone else the content matters more than the owner. */
-	if (fchown(fd, info.st_uid, info.st_gid) != 0 && errno != EPERM && errno != EINVAL)
-		return false;
-	return fchmod(fd, info.st_mode & 07777) == 0;
-}
-
-static bool write_and_rename(struct arena *arena, const char *path, struct str content, mode_t mode,
-			     bool users_file, struct error *err)
-{
-	const char *dir = path_parent(arena, path);
-	if (!dir_make(dir, err))
-		return false;
-	const char *sibling = str_format(arena, "%s/.rein-%ld.tmp", dir, (long)getpid());
-	unlink(sibling);
-	int fd = open(sibling, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-	if (fd < 0)
-		return error_errno(err, "cannot write %s", path);
-	bool ok = (!users_file || inherit_attributes(fd, path)) && file_write_fd(fd, content) &&
-		  (!users_file || fsync(fd) == 0);
-	ok = close(fd) == 0 && ok && rename(sibling, path) == 0;
-	if (!ok) {
-		error_set(err, errno, "cannot write %s", path);
-		unlink(sibling);
-	}
-	return ok;
-}
-
-bool file_replace(const char *path, struct str content, mode_t mode, struct error *err)
-{
-	char *cwd = path[0] == '/' ? NULL : getcwd(NULL, 0);
-	if (!cwd && path[0] != '/')
-		return error_errno(err, "cannot write %s", path);
-	struct arena scratch = { 0 };
-	const char *target = path_resolve(&scratch, path_join(&scratch, cwd ? cwd : "/", path));
-	/* A rename would just as well replace a device, such as /dev/null behind a symlink. */
-	bool ok = file_exists(target) && !file_is_regular(target)
-			  ? error_fail(err, "cannot write %s: it is not a regular file", path)
-			  : write_and_rename(&scratch, target, content, mode, true, err);
-	free(cwd);
-	arena_free(&scratch);
-	return ok;
-}
-
-bool file_store(const char *path, struct str content, struct error *err)
-{
-	struct arena scratch = { 0 };
-	bool ok = write_and_rename(&scratch, path, content, 0600, false, err);
-	arena_free(&scratch);
-	return ok;
 }
 
 int file_lock(const char *path, struct error *err)

@@ -44,7 +44,13 @@ bool file_write_fd(int fd, struct str content);
  */
 bool file_replace(const char *path, struct str content, mode_t mode, struct error *err);
 
-/* The same for rein's own state: private, and whole after a kill, but without waiting for the disk. */
+/* Puts back what lstat and a read once found, whatever file or symlink is there. A NUL follows `content`. */
+bool file_restore(const char *path, struct str content, mode_t mode, struct error *err);
+
+/* Removes what a kill inside one of those two left in a folder. Git never sees it, but rmdir would. */
+void dir_sweep(const char *path);
+
+/* As file_replace, for rein's own state: private and whole, but without waiting for the disk. */
 bool file_store(const char *path, struct str content, struct error *err);
 
 /* Waits for an exclusive lock on a file or folder. Returns a descriptor to close, or -1. */

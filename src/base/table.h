@@ -1,5 +1,4 @@
-/* A hash table from text to pointers. Zeroed, it is empty. It holds the keys it is given and copies nothing.
- */
+/* A hash table from text to pointers. Zeroed, it is empty. It copies no key. */
 #ifndef REIN_BASE_TABLE_H
 #define REIN_BASE_TABLE_H
 

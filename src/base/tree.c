@@ -29,8 +29,11 @@ struct strings tree_list(struct arena *arena, int dir)
 	struct strings names = { 0 };
 	int own = tree_open(dir, ".");
 	DIR *stream = own < 0 ? NULL : fdopendir(own);
-	if (!stream)
+	if (!stream) {
+		if (own >= 0)
+			close(own);
 		return names;
+	}
 	for (struct dirent *entry; (entry = readdir(stream));)
 		if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
 			strings_add(arena, &names, str_dup(arena, str_of(entry->d_name)));

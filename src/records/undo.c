@@ -228,20 +228,9 @@ struct strings undo_paths(struct arena *arena, const struct repo *repo, const ch
 
 static bool restore_file(struct arena *arena, const struct entry *entry, const char *blob, struct error *err)
 {
-	const char *dir = path_parent(arena, entry->path),
-		   *sibling = str_format(arena, "%s/.rein-%ld.tmp", dir, (long)getpid());
 	struct str content;
-	if (!file_read(arena, blob, MAX_COPY_MB * MB, &content, err) || !dir_make(dir, err))
-		return false;
-	bool made = S_ISLNK(entry->mode) ? symlink(content.ptr, sibling) == 0 ||
-						   error_errno(err, "cannot write %s", entry->path)
-					 : write_new(sibling, content, entry->mode & 07777, err);
-	if (made && rename(sibling, entry->path) == 0)
-		return true;
-	if (made)
-		error_set(err, errno, "cannot write %s", entry->path);
-	unlink(sibling);
-	return false;
+	return file_read(arena, blob, MAX_COPY_MB * MB, &content, err) &&
+	       file_restore(entry->path, content, entry->mode, err);
 }
 
 static bool put_back(const char *folder, const struct manifest *manifest, struct error *err)

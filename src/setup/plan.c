@@ -1,6 +1,5 @@
 #include "setup/plan.h"
 
-#include <signal.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -86,24 +85,10 @@ void plan_lock(const struct repo *repo)
 	file_lock(repo->root, NULL);
 }
 
-/* A run that was killed inside file_replace leaves its half-written sibling behind. */
-static void sweep(struct arena *arena, const char *dir)
-{
-	struct strings names = dir_list(arena, dir);
-	vec_each(name, &names) {
-		struct str rest = str_of(*name), digits, extension;
-		long pid;
-		if (str_skip(&rest, ".rein-") && str_cut(rest, ".", &digits, &extension) &&
-		    str_is(extension, "tmp") && str_to_long(digits, &pid) && pid > 0 &&
-		    kill((pid_t)pid, 0) != 0 && errno == ESRCH)
-			unlink(path_join(arena, dir, *name));
-	}
-}
-
 static bool apply_step(const struct plan *plan, const struct step *step, struct error *err)
 {
 	const char *path = repo_path(plan->arena, plan->repo, step->path);
-	sweep(plan->arena, path_parent(plan->arena, path));
+	dir_sweep(path_parent(plan->arena, path));
 	if (step->action != ACTION_DELETE)
 		return file_replace(path, step->content, step->executable ? 0777 : 0666, err);
 	return unlink(path) == 0 || errno == ENOENT || error_errno(err, "cannot delete %s", path);

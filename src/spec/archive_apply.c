@@ -142,6 +142,7 @@ static bool recover(const struct transaction *t)
 	if (file_exists(path) && !(file_read(t->arena, path, MAX_COPY, &record, t->err) &&
 				   follow_record(t, record) && delete_file(t, path)))
 		return false;
+	dir_sweep(dir);
 	struct strings names = dir_list(t->arena, dir);
 	vec_each(name, &names)
 		unlink(undo_path(t, *name));

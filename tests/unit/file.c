@@ -1,10 +1,13 @@
 #include "folder.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
+#include "base/threads.h"
 
 static const char *content_of(const char *path)
 {
@@ -92,6 +95,48 @@ TEST(a_write_that_fails_leaves_the_old_file_and_nothing_else)
 	assert_string_equal(names_in(root), "a");
 }
 
+TEST(what_a_kill_left_goes_with_the_next_write_or_a_sweep)
+{
+	const char *root = new_folder(), *file = put_file(root, "a", "old");
+	put_file(root, ".rein-draft/.git", "half");
+	assert_true(file_replace(file, str_of("new"), 0644, NULL));
+	assert_string_equal(content_of(file), "new");
+	assert_string_equal(names_in(root), "a");
+	put_file(root, ".rein-draft/.git", "half");
+	dir_sweep(root);
+	assert_string_equal(names_in(root), "a");
+}
+
+static void replace_often(void *root, size_t number)
+{
+	struct arena own = { 0 };
+	const char *name = str_format(&own, "%zu", number), *path = path_join(&own, root, name);
+	struct str content;
+	for (int i = 0; i < 30; i++)
+		assert(file_replace(path, str_of(name), 0644, NULL) &&
+		       file_read(&own, path, KB, &content, NULL) && str_is(content, name));
+	arena_free(&own);
+}
+
+TEST(writers_in_one_folder_take_turns)
+{
+	const char *root = new_folder();
+	threads_run(4, replace_often, (void *)root);
+	assert_string_equal(names_in(root), "0 1 2 3");
+}
+
+TEST(restoring_replaces_a_symlink_itself_and_ignores_the_umask)
+{
+	const char *root = new_folder(), *file = put_file(root, "a", "old"),
+		   *link = path_join(arena, root, "b");
+	umask(077);
+	assert_true(file_restore(link, str_of("a"), S_IFLNK, NULL));
+	assert_string_equal(content_of(link), "old");
+	assert_true(file_restore(link, str_of("new"), S_IFREG | 0664, NULL));
+	assert_int_equal(mode_of(link), S_IFREG | 0664);
+	assert_string_equal(content_of(file), "old");
+}
+
 TEST(only_a_regular_file_is_replaced)
 {
 	const char *root = new_folder(), *fifo = path_join(arena, root, "fifo"),
@@ -141,6 +186,8 @@ RUN_TESTS(CASE(reading_says_why_it_failed_and_never_waits), CASE(an_endless_stre
 	  CASE(replacing_keeps_the_mode_and_the_symlink),
 	  CASE(a_new_file_gets_its_folders_and_its_mode_less_the_umask),
 	  CASE(a_write_that_fails_leaves_the_old_file_and_nothing_else),
+	  CASE(what_a_kill_left_goes_with_the_next_write_or_a_sweep), CASE(writers_in_one_folder_take_turns),
+	  CASE(restoring_replaces_a_symlink_itself_and_ignores_the_umask),
 	  CASE(only_a_regular_file_is_replaced), CASE(a_relative_path_needs_a_current_folder),
 	  CASE(a_lock_holds_until_it_is_closed),
 	  CASE(trimming_deletes_the_oldest_but_never_the_newest_for_its_size))
