@@ -2,6 +2,7 @@
 
 #include <json-c/json_tokener.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "base/file.h"
@@ -174,7 +175,7 @@ void json_put_number(json_object *parent, const char *key, double number)
 {
 	char digits[32];
 	snprintf(digits, sizeof digits, "%.6g", number);
-	put(parent, key, arena_require(json_object_new_double_s(number, digits)));
+	put(parent, key, isfinite(number) ? arena_require(json_object_new_double_s(number, digits)) : NULL);
 }
 
 void json_put_bool(json_object *parent, const char *key, bool value)
@@ -184,8 +185,8 @@ void json_put_bool(json_object *parent, const char *key, bool value)
 
 static const char *serialize(struct arena *arena, json_object *value, int flags)
 {
-	return str_dup(arena,
-		       str_of(json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE)));
+	const char *text = json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE);
+	return text_escape_json(arena, str_dup(arena, str_of(arena_require((void *)text))));
 }
 
 const char *json_compact(struct arena *arena, json_object *value)

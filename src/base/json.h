@@ -32,18 +32,19 @@ json_object *json_at(json_object *array, size_t index);
 /* An empty object that lives in `arena`. What is put into it belongs to it. */
 json_object *json_new(struct arena *arena);
 
-/* With a NULL `key`, these append to an array. A NULL `text` is null; bytes that are not UTF-8 are replaced.
+/*
+ * With a NULL `key`, these append to an array. A NULL `text` is null, and bytes that are not UTF-8 are
+ * replaced. A `double` is rounded to six digits, and is null unless it is finite.
  */
 json_object *json_put_object(json_object *parent, const char *key);
 json_object *json_put_array(json_object *parent, const char *key);
 void json_put_string(json_object *parent, const char *key, const char *text);
 void json_put_strings(json_object *parent, const char *key, const struct strings *list);
 void json_put_int(json_object *parent, const char *key, int64_t number);
-void json_put_number(json_object *parent, const char *key,
-		     double number); /* to 6 digits; it must be finite */
+void json_put_number(json_object *parent, const char *key, double number);
 void json_put_bool(json_object *parent, const char *key, bool value);
 
-/* Neither ends in a newline. */
+/* Neither ends in a newline, nor holds a character that a terminal would obey. */
 const char *json_compact(struct arena *arena, json_object *value);
 const char *json_pretty(struct arena *arena, json_object *value);
 

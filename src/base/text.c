@@ -74,13 +74,15 @@ struct str text_with_lf(struct arena *arena, struct str text)
 	return regex_replace(arena, regex_builtin(arena, "\\r\\n"), text, "\n");
 }
 
-/* The code of the one of WIDE_CONTROLS that starts this valid UTF-8, or 0. */
+/* The code of the one of WIDE_CONTROLS that starts `text`, or 0. It reads no further than a NUL. */
 static unsigned wide_control(const char *text)
 {
 	const unsigned char *bytes = (const unsigned char *)text;
 	if (bytes[0] == 0xC2)
-		return bytes[1] < 0xA0 ? bytes[1] : 0;
-	unsigned code = bytes[0] == 0xE2 ? 0x2000U | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU) : 0;
+		return is_continuation(text[1]) && bytes[1] < 0xA0 ? bytes[1] : 0;
+	if (bytes[0] != 0xE2 || !is_continuation(text[1]) || !is_continuation(text[2]))
+		return 0;
+	unsigned code = 0x2000U | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU);
 	return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ? code : 0;
 }
 

@@ -18,7 +18,7 @@ struct str text_plain(struct arena *arena, struct str bytes);
 /* With LF in place of each CRLF. */
 struct str text_with_lf(struct arena *arena, struct str text);
 
-/* The same JSON, of valid UTF-8, with escapes for the control characters that JSON allows as they are. */
+/* The same JSON with escapes for the control characters that JSON allows as they are. */
 const char *text_escape_json(struct arena *arena, const char *json);
 
 /* Plain, on one line, and at most `max` bytes, ending in "..." if it was cut. */

@@ -74,13 +74,13 @@ static const struct session_summary *find(struct arena *arena, const struct surv
 
 static void print_atif(struct arena *arena, json_object *document, bool is_sole)
 {
-	puts(text_escape_json(arena, is_sole ? json_pretty(arena, document) : json_compact(arena, document)));
+	puts(is_sole ? json_pretty(arena, document) : json_compact(arena, document));
 }
 
 static void print_otlp(struct arena *arena, json_object *document, bool is_sole)
 {
 	(void)is_sole;
-	puts(text_escape_json(arena, json_compact(arena, document)));
+	puts(json_compact(arena, document));
 }
 
 static int run(struct call *call)
