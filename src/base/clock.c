@@ -18,7 +18,7 @@ int64_t clock_ms(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return clock_ms_of(now);
 }
 
 const char *clock_format(struct arena *arena, int64_t ms)
@@ -77,6 +77,17 @@ static bool take_time_of_day(struct str *text, int64_t *ms)
 	return true;
 }
 
+/* "01:30", "0130" or "01". */
+static bool take_offset(struct str *text, int64_t *ms)
+{
+	int64_t hours, minutes = 0;
+	if (!take_number(text, 2, 23, &hours) ||
+	    ((take_char(text, ':') || text->len) && !take_number(text, 2, 59, &minutes)))
+		return false;
+	*ms = (hours * 60 + minutes) * 60000;
+	return true;
+}
+
 bool clock_parse(struct str text, int64_t *ms)
 {
 	int64_t year, month, day, time = 0, offset = 0;
@@ -89,7 +100,7 @@ bool clock_parse(struct str text, int64_t *ms)
 	    ((take_char(&text, 'T') || take_char(&text, ' ')) && !take_time_of_day(&text, &time)))
 		return false;
 	bool is_behind = take_char(&text, '-');
-	if ((is_behind || take_char(&text, '+')) && !take_time_of_day(&text, &offset))
+	if ((is_behind || take_char(&text, '+')) && !take_offset(&text, &offset))
 		return false;
 	take_char(&text, 'Z');
 	*ms = days * 86400000 + time + (is_behind ? offset : -offset);

@@ -1,7 +1,5 @@
 #include "base/date.h"
 
-#include <time.h>
-
 #include "base/clock.h"
 
 bool date_parse(struct str text, int64_t *time)
@@ -13,19 +11,18 @@ bool date_parse(struct str text, int64_t *time)
 	return true;
 }
 
-const char *date_minute(struct arena *arena, int64_t time)
-{
-	struct tm utc = { 0 };
-	gmtime_r(&(time_t){ time / 1000 }, &utc);
-	return str_format(arena, "%04d-%02d-%02d %02d:%02d", utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday,
-			  utc.tm_hour, utc.tm_min);
-}
-
 const char *date_day(struct arena *arena, int64_t time)
 {
 	struct str day;
-	str_cut(str_of(date_minute(arena, time)), " ", &day, NULL);
+	str_cut(str_of(clock_format(arena, time)), "T", &day, NULL);
 	return str_dup(arena, day);
+}
+
+const char *date_minute(struct arena *arena, int64_t time)
+{
+	struct str day, time_of_day;
+	str_cut(str_of(clock_format(arena, time)), "T", &day, &time_of_day);
+	return str_format(arena, "%.*s %.5s", STR_ARG(day), time_of_day.ptr);
 }
 
 const char *date_span(struct arena *arena, int64_t ms)

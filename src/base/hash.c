@@ -14,8 +14,11 @@ void hasher_start(struct hasher *hasher)
 
 void hasher_add(struct hasher *hasher, struct str part)
 {
-	uint32_t len = (uint32_t)part.len;
-	update(hasher, &len, sizeof len);
+	/* Some of these hashes get committed, so they must not depend on the machine's byte order. */
+	uint8_t len[4];
+	for (size_t i = 0; i < sizeof len; i++)
+		len[i] = (uint8_t)(part.len >> 8 * i);
+	update(hasher, len, sizeof len);
 	update(hasher, part.ptr, part.len);
 }
 

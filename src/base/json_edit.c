@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/regex.h"
+#include "base/table.h"
 
 #define SPACE " \t\r\n"
 
@@ -57,16 +58,18 @@ static char skip(struct walk *walk, const char *characters)
 	return walk->text[walk->at];
 }
 
-static bool walk_key(struct walk *walk, const struct json_span *object, struct json_span *member)
+static bool walk_key(struct walk *walk, struct table *keys, struct json_span *member)
 {
 	if (walk->text[walk->at] != '"')
 		return refuse(walk, walk->at, "a key lacks its double quotes");
 	walk->at = string_end(walk->text, walk->at);
 	struct str quoted = { walk->text + member->start, walk->at - member->start };
 	member->key = json_string(json_parse(walk->arena, quoted, NULL));
-	if (json_member(object, member->key))
+	void **seen = table_put(walk->arena, keys, str_of(member->key));
+	if (*seen)
 		return refuse(walk, member->start,
 			      str_format(walk->arena, "the key %.*s is repeated", STR_ARG(quoted)));
+	*seen = walk;
 	skip(walk, SPACE ":");
 	return true;
 }
@@ -90,9 +93,10 @@ static bool walk_value(struct walk *walk, struct json_span *span)
 	bool nested = open == '{' || open == '[';
 	if (!nested && !walk_scalar(walk))
 		return false;
+	struct table keys = { 0 };
 	for (walk->at += nested; nested && !strchr("]}", skip(walk, SPACE ","));) {
 		struct json_span child = { .start = walk->at };
-		if (open == '{' && !walk_key(walk, span, &child))
+		if (open == '{' && !walk_key(walk, &keys, &child))
 			return false;
 		child.value = child.key ? json_get(span->value, child.key)
 					: json_at(span->value, span->children.len);

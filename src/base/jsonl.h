@@ -27,8 +27,7 @@ struct jsonl_record {
 	bool has_long_line;
 };
 
-/* A record is a line that is not blank, or the lines from a lone opening bracket to the one that closes it.
- */
+/* A record is a line that is not blank, or the lines from a lone opening bracket to its partner. */
 bool jsonl_next(struct jsonl *file, struct jsonl_record *record);
 void jsonl_free(struct jsonl *file);
 

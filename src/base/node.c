@@ -5,21 +5,17 @@
 #include <yaml.h>
 
 #include "base/buf.h"
+#include "base/table.h"
 
 #define MAX_DEPTH 64
 #define MAX_WEIGHT 1000000
-
-struct anchor {
-	const char *name;
-	const struct node *node;
-};
 
 struct reader {
 	struct arena *arena;
 	struct str source;
 	yaml_parser_t parser;
 	yaml_event_t event;
-	VEC(struct anchor) anchors;
+	struct table anchors;
 	struct node_error *err;
 };
 
@@ -56,6 +52,8 @@ static const char *syntax_fix(const yaml_parser_t *parser, struct str line)
 		return "Put quotes around a pattern that starts with '*'.";
 	if (str_contains(problem, "mapping values"))
 		return "Check the indentation, and put quotes around a value that holds ': '.";
+	if (str_contains(problem, "Unicode"))
+		return "Write the character itself, not a pair of escapes.";
 	if (str_contains(problem, "escape"))
 		return "Use single quotes around a value that holds a backslash.";
 	if (str_contains(context, "quoted scalar"))
@@ -103,9 +101,9 @@ static const char *copy(struct reader *reader, const yaml_char_t *text)
 static const struct node *read_alias(struct reader *reader)
 {
 	const char *name = (const char *)reader->event.data.alias.anchor;
-	for (size_t i = reader->anchors.len; i-- > 0;)
-		if (same(reader->anchors.items[i].name, name))
-			return reader->anchors.items[i].node;
+	const struct node *node = table_get(&reader->anchors, str_of(name));
+	if (node)
+		return node;
 	return refuse(reader, str_format(reader->arena, "'*%s' refers to no anchor", name),
 		      "Put quotes around a pattern that starts with '*'.");
 }
@@ -125,14 +123,38 @@ static const struct node *read_scalar(struct reader *reader, struct node *node)
 	return node;
 }
 
-static void merge(struct arena *arena, struct node *map, const struct node *from)
+static void inherit(struct arena *arena, struct node *map, struct table *keys, const struct node *from)
 {
 	vec_each(entry, &from->entries) {
-		if (!entry->key)
-			merge(arena, map, entry->value);
-		else if (!node_find(map, entry->key))
-			vec_push(arena, &map->entries, *entry);
+		void **known = entry->key ? table_put(arena, keys, str_of(entry->key)) : NULL;
+		if (!known || *known)
+			continue;
+		*known = map;
+		vec_push(arena, &map->entries, *entry);
 	}
+}
+
+/* `from` is a map, or a list of maps of which the earlier win. The map's own keys win over all. */
+static void merge(struct arena *arena, struct node *map, const struct node *from)
+{
+	struct table keys = { 0 };
+	vec_each(entry, &map->entries)
+		*table_put(arena, &keys, str_of(entry->key)) = map;
+	if (from->kind == NODE_MAP)
+		inherit(arena, map, &keys, from);
+	else
+		vec_each(entry, &from->entries)
+			inherit(arena, map, &keys, entry->value);
+}
+
+/* Anything else stays under the key `<<`, for the caller to refuse. */
+static bool can_merge(const struct node *node)
+{
+	if (node->kind == NODE_LIST)
+		vec_each(entry, &node->entries)
+			if (entry->value->kind != NODE_MAP)
+				return false;
+	return node->kind == NODE_MAP || node->kind == NODE_LIST;
 }
 
 static const struct node *read_node(struct reader *reader, int depth);
@@ -163,7 +185,7 @@ static const struct node *read_collection(struct reader *reader, struct node *no
 		if (node->weight > MAX_WEIGHT)
 			return refuse(reader, "the aliases expand to over a million values",
 				      "Use fewer aliases.");
-		if (same(entry.key, "<<") && entry.value->entries.len && !merged)
+		if (same(entry.key, "<<") && !merged && can_merge(entry.value))
 			merged = entry.value;
 		else
 			vec_push(reader->arena, &node->entries, entry);
@@ -181,20 +203,16 @@ static const struct node *read_node(struct reader *reader, int depth)
 
 	struct node *node = arena_new(reader->arena, struct node);
 	*node = (struct node){ .line = line_of(event->start_mark), .weight = 1 };
-	struct anchor anchor;
-	if (event->type == YAML_SCALAR_EVENT) {
-		anchor.name = copy(reader, event->data.scalar.anchor);
-		anchor.node = read_scalar(reader, node);
-	} else {
-		bool is_map = event->type == YAML_MAPPING_START_EVENT;
-		node->kind = is_map ? NODE_MAP : NODE_LIST;
-		anchor.name = copy(reader, is_map ? event->data.mapping_start.anchor
-						  : event->data.sequence_start.anchor);
-		anchor.node = read_collection(reader, node, depth);
-	}
-	if (anchor.name)
-		vec_push(reader->arena, &reader->anchors, anchor);
-	return anchor.node;
+	bool is_scalar = event->type == YAML_SCALAR_EVENT, is_map = event->type == YAML_MAPPING_START_EVENT;
+	const char *anchor = copy(reader, is_scalar ? event->data.scalar.anchor
+					  : is_map  ? event->data.mapping_start.anchor
+						    : event->data.sequence_start.anchor);
+	node->kind = is_scalar ? NODE_TEXT : is_map ? NODE_MAP : NODE_LIST;
+	if (!(is_scalar ? read_scalar(reader, node) : read_collection(reader, node, depth)))
+		return NULL;
+	if (anchor)
+		*table_put(reader->arena, &reader->anchors, str_of(anchor)) = node;
+	return node;
 }
 
 static const struct node *read_stream(struct reader *reader)

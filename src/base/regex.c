@@ -6,15 +6,19 @@
 
 #include "base/buf.h"
 
+#define MAX_HEAP_KB (256 << 10) /* PCRE2 would take 20 GB */
+
 struct regex {
 	pcre2_code *code;
 	pcre2_match_data *data;
+	pcre2_match_context *limits;
 };
 
 static void release(void *object)
 {
 	struct regex *regex = object;
 	pcre2_match_data_free(regex->data);
+	pcre2_match_context_free(regex->limits);
 	pcre2_code_free(regex->code);
 }
 
@@ -31,7 +35,9 @@ struct regex *regex_compile(struct arena *arena, const char *pattern, struct err
 		return NULL;
 	}
 	struct regex *regex = arena_new(arena, struct regex);
-	*regex = (struct regex){ code, arena_require(pcre2_match_data_create(REGEX_MAX_GROUPS, NULL)) };
+	*regex = (struct regex){ code, arena_require(pcre2_match_data_create(REGEX_MAX_GROUPS, NULL)),
+				 arena_require(pcre2_match_context_create(NULL)) };
+	pcre2_set_heap_limit(regex->limits, MAX_HEAP_KB);
 	arena_defer(arena, release, regex);
 	return regex;
 }
@@ -48,8 +54,9 @@ bool regex_next(struct regex *regex, struct str subject, struct regex_match *mat
 	const char *text = subject.ptr ? subject.ptr : "";
 	if (match->next > subject.len)
 		return false;
-	int found =
-		pcre2_match(regex->code, (PCRE2_SPTR)text, subject.len, match->next, 0, regex->data, NULL);
+	int found = pcre2_match(regex->code, (PCRE2_SPTR)text, subject.len, match->next, 0, regex->data,
+				regex->limits);
+	match->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
 	if (found < 0)
 		return false;
 	const PCRE2_SIZE *spans = pcre2_get_ovector_pointer(regex->data);

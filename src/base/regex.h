@@ -12,6 +12,7 @@ struct regex_match {
 	/* Group 0 is the whole match. One that took no part has a NULL pointer. */
 	struct str groups[REGEX_MAX_GROUPS];
 	size_t next; /* the offset at which regex_next goes on */
+	bool gave_up; /* the search ended at a limit of time or memory, not at the end of the text */
 };
 
 /* Lives in `arena`. NULL if the pattern is wrong. */

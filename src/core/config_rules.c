@@ -49,6 +49,14 @@ static void read_command_rule(struct config_reader *reader, const struct node *n
 				"rule '%s' relaxes the gate without a reason", rule->id);
 }
 
+/* The schema has complained of a wrong pattern. Matching it could take for ever, so it matches nothing. */
+static void disarm_wrong_patterns(struct strings *patterns)
+{
+	vec_each(pattern, patterns)
+		if (glob_problem(*pattern))
+			*pattern = "..";
+}
+
 static void check_unprotect(struct config_reader *reader, const struct rule *rule)
 {
 	if (!rule->why)
@@ -113,6 +121,8 @@ static void read_body(struct config_reader *reader, const struct node *body, str
 	} else {
 		rule->patterns = node_strings(reader->arena, body);
 	}
+	if (rule->kind == RULE_PROTECT || rule->kind == RULE_UNPROTECT)
+		disarm_wrong_patterns(&rule->patterns);
 	if (rule->kind == RULE_UNPROTECT)
 		check_unprotect(reader, rule);
 }

@@ -97,6 +97,16 @@ test_case 'an empty, huge, endless or exploding config is refused' '
 	exits 2 rein check
 '
 
+test_case 'a pattern with endless alternatives is refused at once, and the rest of its rule still guards' '
+	new_repo
+	endless=$(printf "%.0s{a,b}" $(seq 60))
+	put .harness/config.yaml "version: 1" "rules:" "  - {id: a, protect: [\"$endless\", kept]}" \
+		"  - {id: b, unprotect: \"$endless\", why: x}"
+	exits 2 timeout 20 rein check && says "more than 1024 alternatives"
+	jq -n "{cwd: \"$PWD\", hook_event_name: \"PreToolUse\", tool_name: \"Write\", tool_input: {file_path: \"kept\"}}" >"$SCRATCH/event"
+	exits 0 timeout 20 rein hook claude <"$SCRATCH/event" && says "\"block\""
+'
+
 test_case 'anchors and merges share commands' '
 	new_repo
 	put .harness/config.yaml <<-EOF

@@ -61,6 +61,7 @@ TEST(an_error_gives_its_line_and_a_fix)
 		{ "a: ! grep x", 1, "quotes" },
 		{ "a: \"\\0\"", 1, "Remove" },
 		{ "a: 1\n\nb: \xFF", 3, "UTF-8" },
+		{ "{\"a\": \"\\ud83d\\ude00\"}", 1, "the character itself" },
 		{ "a: 1\n---\nb: 2", 3, "'---'" },
 		{ "a: &a [*a]", 1, "quotes" },
 		{ alias_bomb(), 1, "fewer aliases" },

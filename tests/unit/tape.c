@@ -74,6 +74,9 @@ TEST(times_are_read_as_the_c_library_writes_them)
 		assert_true(clock_parse(str_of(clock_format(arena, time)), &parsed));
 		assert_int_equal(parsed, time);
 	}
+	for (const char *const *text = WORDS("1970-01-01T02:00+0100", "1970-01-01T02:00:00+01"); *text;
+	     text++)
+		assert_true(clock_parse(str_of(*text), &parsed) && parsed == 3600000);
 	assert_true(clock_parse(str_of("1970-01-01T00:00:01.2345678-01:30"), &parsed));
 	assert_int_equal(parsed, 90 * 60000 + 1234);
 	for (const char *const *text =
