@@ -154,17 +154,14 @@ const char *config_model(const struct config *config, const char *agent, const c
 /* S, M and L exist unless the file redefines them. NULL if there is none. */
 const struct track *config_track(const struct config *config, const char *name);
 struct strings config_track_names(struct arena *arena, const struct config *config);
-void config_read_tracks(struct arena *arena, const struct node *tracks, struct config *config);
 
 /* Whether `file`, a path from the root, belongs to `component`: no other that holds it lies deeper. */
 bool config_owns(const struct config *config, const struct component *component, const char *file);
 
-/* Whether `file`, a path from the root, is among the command's inputs. A pattern with a leading '/' is from
- * the root too. */
+/* Whether `file` is among the command's inputs. It is from the root, as is a pattern with a leading '/'. */
 bool command_reads(const struct component *component, const struct command *command, const char *file);
 
-/* The arguments that run one of the config's shell lines. A script of several lines ends at its first
- * failure. */
+/* The arguments that run a shell line of the config. A script of several ends at its first failure. */
 const char *const *command_argv(struct arena *arena, const char *shell_line);
 
 bool command_takes_files(const struct command *command);

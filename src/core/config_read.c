@@ -6,7 +6,9 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "base/text.h"
 #include "core/config_reader.h"
+#include "core/git.h"
 #include "core/schema.h"
 
 #define MAX_CONFIG_SIZE MB
@@ -223,7 +225,7 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 		schema_check(arena, file, root, &found);
 		read_components(&reader, entries_of(node_get(root, "components"), NODE_MAP));
 		config_read_rules(&reader, entries_of(node_get(root, "rules"), NODE_LIST));
-		config_read_tracks(arena, node_get(root, "tracks"), config);
+		config_read_tracks(&reader, node_get(root, "tracks"));
 		read_trace(&reader, node_get(root, "trace"));
 		config_read_workflow(&reader, root);
 		config->lenient = node_bool(node_get(node_get(root, "gate"), "strict"), &config->strict) &&
@@ -239,16 +241,27 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 	return false;
 }
 
+/* Anyone can plant a repository in /tmp, and a config names commands. Git's `safe.directory` decides. */
+static bool is_trusted(struct arena *arena, const struct repo *repo)
+{
+	return !repo->is_foreign || git_line(arena, repo->root, WORDS("rev-parse", "--git-dir"));
+}
+
 bool config_load(struct arena *arena, const struct repo *repo, struct config *config, struct findings *errors)
 {
-	struct str source;
-	struct error err;
-	if (file_read(arena, repo_path(arena, repo, repo->config_file), MAX_CONFIG_SIZE, &source, &err))
-		return config_parse(arena, repo->config_file, source, config, errors);
-
 	*config = (struct config){ .file = repo->config_file, .stop_budget = CONFIG_DEFAULT_STOP_BUDGET };
 	struct config_reader reader = { arena, config, errors };
-	if (err.code == EFBIG)
+	struct str source;
+	struct error err;
+	if (!is_trusted(arena, repo))
+		config_complain(&reader, 0,
+				str_format(arena,
+					   "If you do, run: git config --global --add safe.directory %s",
+					   text_shell_quote(arena, repo->root)),
+				"the repository belongs to another user, and git does not trust it");
+	else if (file_read(arena, repo_path(arena, repo, repo->config_file), MAX_CONFIG_SIZE, &source, &err))
+		return config_parse(arena, repo->config_file, source, config, errors);
+	else if (err.code == EFBIG)
 		config_complain(&reader, 0, "Shorten it; long commands belong in scripts.",
 				"the config is larger than 1 MB");
 	else if (err.code == ENOENT)

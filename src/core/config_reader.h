@@ -15,6 +15,7 @@ void config_complain(struct config_reader *reader, int line, const char *fix, co
 	PRINTF(4, 5);
 
 void config_read_rules(struct config_reader *reader, const struct node *rules);
+void config_read_tracks(struct config_reader *reader, const struct node *tracks);
 void config_read_workflow(struct config_reader *reader, const struct node *root);
 
 #endif

@@ -1,7 +1,7 @@
 /* The `tracks` of a config, laid over the usual three. */
 #include <strings.h>
 
-#include "core/config.h"
+#include "core/config_reader.h"
 
 static const struct track usual[] = {
 	{ "S" },
@@ -36,8 +36,10 @@ static void read_necessity(const struct node *node, bool *needed)
 		*needed = strcasecmp(node->text, "required") == 0;
 }
 
-void config_read_tracks(struct arena *arena, const struct node *tracks, struct config *config)
+void config_read_tracks(struct config_reader *reader, const struct node *tracks)
 {
+	struct arena *arena = reader->arena;
+	struct config *config = reader->config;
 	/* The hx template's changes always have a track; a plain OpenSpec project knows of none. */
 	config->wants_track = tracks || str_ends(str_of(config->file), ".json");
 	if (!tracks || tracks->kind != NODE_MAP)

@@ -1,6 +1,7 @@
 #include "core/repo.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -29,7 +30,9 @@ static struct repo *open_at(struct arena *arena, const char *root)
 {
 	const char *dot_git = path_join(arena, root, ".git");
 	struct stat info;
-	if (stat(dot_git, &info) != 0)
+	if (lstat(dot_git, &info) != 0)
+		return NULL;
+	if (S_ISLNK(info.st_mode) && stat(dot_git = path_resolve(arena, dot_git), &info) != 0)
 		return NULL;
 	bool is_pointer = !S_ISDIR(info.st_mode);
 	const char *git_dir = is_pointer ? read_pointer(arena, dot_git, "gitdir:", root) : dot_git;
@@ -44,6 +47,7 @@ static struct repo *open_at(struct arena *arena, const char *root)
 	repo->common_dir = common ? common : git_dir;
 	repo->state_dir = path_join(arena, repo->common_dir, "rein");
 	repo->config_file = find_config(arena, root);
+	repo->is_foreign = info.st_uid != geteuid();
 	return repo;
 }
 

@@ -14,6 +14,7 @@ struct repo {
 	const char *common_dir; /* shared by linked worktrees */
 	const char *state_dir; /* rein's, in the common folder; it may not exist yet */
 	const char *config_file; /* from the root; NULL if the repository is not harnessed */
+	bool is_foreign; /* its .git belongs to another user, so git may not trust it */
 };
 
 /* The innermost work tree that holds the absolute path `dir`, which need not exist. NULL if there is none. */

@@ -18,8 +18,8 @@ enum shape {
 	SHAPE_LIST, /* a list of records */
 };
 
-struct field { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order that reads best in the table
-		*/
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that reads best in the table */
+struct field {
 	const char *key;
 	enum shape shape;
 	const char *doc;

@@ -72,11 +72,13 @@ static void read_status_line(struct arena *arena, struct snapshot *snapshot, str
 	vec_push(arena, &snapshot->dirty, { .path = path, .stamp = stamp, .partly_staged = partly_staged });
 }
 
+/* A person's taste in diffs must not hide a change. What a project says of one submodule still holds. */
 static struct proc *start_status(struct arena *arena, const char *root)
 {
-	struct proc_spec spec = git_spec(arena, root,
-					 WORDS("status", "--porcelain=v2", "-z", "--branch",
-					       "--no-ahead-behind", "--no-renames", "--untracked-files=all"));
+	struct proc_spec spec =
+		git_spec(arena, root,
+			 WORDS("-c", "diff.ignoreSubmodules=none", "status", "--porcelain=v2", "-z",
+			       "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"));
 	return proc_start(arena, &spec);
 }
 

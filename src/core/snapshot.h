@@ -31,8 +31,7 @@ struct snapshot {
 /* Costs one `git status`, and reads no file. */
 struct snapshot *snapshot_take(struct arena *arena, const char *root, struct error *err);
 
-/* Fills in the content of the dirty files. `known`, which may be NULL, spares reading those untouched since.
- */
+/* Fills in the content of the dirty files. `known`, or NULL, spares reading those untouched since. */
 void snapshot_identify(struct arena *arena, struct snapshot *snapshot, const struct snapshot *known);
 
 /* Fills in `all`. The result is the same before and after the files are staged or committed. */
