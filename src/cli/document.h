@@ -10,8 +10,7 @@ struct document {
 	bool (*may_replace)(struct str content);
 };
 
-/* Sets the path from --output, where "-" is standard output, or else keeps it. False after printing why not.
- */
+/* Takes the path from --output, if given; "-" is standard output. False after printing why not. */
 bool document_choose(const struct call *call, struct document *document);
 
 /* False after printing why it could not. */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/help.h"
+#include "core/journal.h"
 
 static const struct cli_command *find_command(struct arena *arena, const char *name)
 {
@@ -68,6 +69,9 @@ int main(int argc, char **argv)
 	struct arena arena = { 0 };
 	int status = dispatch(&arena, argv + (argc > 0));
 	arena_free(&arena);
+	if (journal_unreported_failure())
+		fprintf(stderr, "rein: the journal has no record of this: %s\n",
+			journal_unreported_failure());
 	if ((fflush(stdout) != 0 || ferror(stdout)) && !reader_has_left())
 		return cli_usage_error("cannot write all of the output; is the disk full?");
 	return status;

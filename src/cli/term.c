@@ -27,9 +27,10 @@ void term_progress(const char *text)
 		return;
 	struct winsize size;
 	bool measured = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1;
-	struct str shown = text_head(str_of(text), measured ? size.ws_col - 1U : 79);
+	struct arena scratch = { 0 };
 	fflush(stdout);
-	fprintf(stderr, "\r%.*s\033[K", STR_ARG(shown));
+	fprintf(stderr, "\r%s\033[K", text_line(&scratch, str_of(text), measured ? size.ws_col - 1U : 79));
+	arena_free(&scratch);
 }
 
 void term_progress_clear(void)
@@ -42,14 +43,27 @@ bool term_is_interactive(void)
 	return isatty(STDIN_FILENO);
 }
 
+/* The first characters of the next line, less blanks around them. The rest of a long one is dropped. */
+static bool read_answer(char *line, size_t size, struct str *answer)
+{
+	size_t len = 0;
+	int c;
+	while ((c = getchar()) != EOF && c != '\n')
+		if (len < size)
+			line[len++] = (char)c;
+	*answer = str_trim((struct str){ line, len });
+	return c != EOF || answer->len;
+}
+
 bool term_confirm(const char *question, bool usual)
 {
-	for (char line[64];;) {
+	for (;;) {
 		fflush(stdout);
 		fprintf(stderr, "%s [%s] ", question, usual ? "Y/n" : "y/N");
-		if (!fgets(line, sizeof line, stdin))
+		char line[64];
+		struct str answer;
+		if (!read_answer(line, sizeof line, &answer))
 			return false;
-		struct str answer = str_trim(str_of(line));
 		if (!answer.len)
 			return usual;
 		if (strncasecmp(answer.ptr, "yes", answer.len) == 0)

@@ -10,11 +10,13 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/tape.h"
 #include "base/text.h"
 #include "core/secret.h"
 
 /* The chain's fields have fixed places, so that appending and verifying need no JSON parser. */
 #define ID_KEY "{\"id\":"
+#define VERSION_KEY "\"version\":"
 #define PREVIOUS_KEY ",\"prev\":\""
 #define HASH_KEY "\",\"hash\":\""
 #define SEAL_LEN (sizeof HASH_KEY - 1 + HASH_HEX_LEN + 2)
@@ -23,13 +25,23 @@
 #define FILE_NAME "journal.jsonl"
 #define MAX_TEXT (4 * KB)
 #define MAX_NAME 200
+#define MAX_DIGITS 17
 #define MAX_FINDINGS 20
 
 static const char origin[] = "0000000000000000000000000000000000000000000000000000000000000000";
 
+static struct error unreported;
+
+static bool take_number(struct str *rest, long *number)
+{
+	struct str digits;
+	return str_next(rest, ',', &digits) && digits.len <= MAX_DIGITS && str_to_long(digits, number) &&
+	       *number > 0;
+}
+
 static bool parse_record(struct str line, struct journal_record *record)
 {
-	struct str head = line, digits;
+	struct str head = line;
 	if (line.len <= TRAILER_LEN || !str_skip(&head, ID_KEY) || !str_ends(line, "\"}"))
 		return false;
 	struct str trailer = str_drop(line, line.len - TRAILER_LEN),
@@ -39,7 +51,8 @@ static bool parse_record(struct str line, struct journal_record *record)
 	*record = (struct journal_record){ .line = line,
 					   .previous = str_take(trailer, HASH_HEX_LEN),
 					   .hash = str_take(seal, HASH_HEX_LEN) };
-	return str_next(&head, ',', &digits) && digits.len < 18 && str_to_long(digits, &record->id);
+	return take_number(&head, &record->id) && str_skip(&head, VERSION_KEY) &&
+	       take_number(&head, &record->version);
 }
 
 bool journal_pop(struct str *journal, struct journal_record *record)
@@ -125,57 +138,97 @@ static struct str format_members(struct arena *arena, const struct journal_entry
 	return str_take(str_drop(text, 1), text.len - 2);
 }
 
-/* Finds the last record, looking further back until there is one. Sets errno on failure. */
-static bool read_tail(struct arena *arena, int fd, struct journal_record *last, bool *torn)
+static bool is_known(const struct journal_record *last, const char *path, struct error *err)
 {
-	*last = (struct journal_record){ .hash = str_of(origin) };
-	off_t size = lseek(fd, 0, SEEK_END);
-	for (off_t window = KB; size > 0; window *= 8) {
-		size_t len = (size_t)(window < size ? window : size);
+	return last->version <= JOURNAL_VERSION ||
+	       error_fail(err, "%s is of version %ld, from a later rein; upgrade rein", path, last->version);
+}
+
+struct tail {
+	struct journal_record last;
+	off_t size;
+	bool is_torn;
+};
+
+/* Finds the last record, looking further back until there is one. Sets errno on failure. */
+static bool read_tail(struct arena *arena, int fd, struct tail *tail)
+{
+	*tail = (struct tail){ .last.hash = str_of(origin), .size = lseek(fd, 0, SEEK_END) };
+	for (off_t window = KB; tail->size > 0; window *= 8) {
+		size_t len = (size_t)(window < tail->size ? window : tail->size);
 		char *bytes = arena_alloc(arena, len, 1);
-		if (pread(fd, bytes, len, size - (off_t)len) != (ssize_t)len)
+		if (pread(fd, bytes, len, tail->size - (off_t)len) != (ssize_t)len)
 			return false;
-		*torn = bytes[len - 1] != '\n';
+		tail->is_torn = bytes[len - 1] != '\n';
 		struct journal_record found;
 		if (journal_pop(&(struct str){ bytes, len }, &found))
-			*last = found;
-		if (last->id || window >= size)
+			tail->last = found;
+		if (tail->last.id || window >= tail->size)
 			break;
 	}
-	return size >= 0;
+	return tail->size >= 0;
 }
 
-static long append_locked(struct arena *arena, int fd, struct str members)
+static struct str format_line(struct arena *arena, const struct tail *tail, struct str members)
 {
-	struct journal_record last;
-	bool torn = false;
-	if (flock(fd, LOCK_EX) != 0 || !read_tail(arena, fd, &last, &torn))
-		return 0;
-	const char *body = str_format(
-		arena, ID_KEY "%ld,\"version\":%d,\"time\":\"%s\",%.*s" PREVIOUS_KEY "%.*s", last.id + 1,
-		JOURNAL_VERSION, clock_timestamp(arena), STR_ARG(members), STR_ARG(last.hash));
-	struct buf line = { .arena = arena };
-	buf_puts(&line, torn ? "\n" : "");
-	buf_puts(&line, body);
-	buf_printf(&line, HASH_KEY "%s\"}\n", hash_of(arena, str_of(body)));
-	return file_write_fd(fd, buf_str(&line)) ? last.id + 1 : 0;
+	const char *body =
+		str_format(arena, ID_KEY "%ld," VERSION_KEY "%d,\"time\":\"%s\",%.*s" PREVIOUS_KEY "%.*s",
+			   tail->last.id + 1, JOURNAL_VERSION, clock_timestamp(arena), STR_ARG(members),
+			   STR_ARG(tail->last.hash));
+	return str_of(str_format(arena, "%s%s" HASH_KEY "%s\"}\n", tail->is_torn ? "\n" : "", body,
+				 hash_of(arena, str_of(body))));
 }
 
-long journal_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
-		    struct error *err)
+/* Returns the record's id, or 0. */
+static long append(struct arena *arena, int fd, const char *path, struct str members, struct error *err)
+{
+	struct tail tail;
+	if (fd < 0 || flock(fd, LOCK_EX) != 0 || !read_tail(arena, fd, &tail)) {
+		error_set(err, errno, "cannot write %s", path);
+		return 0;
+	}
+	if (!is_known(&tail.last, path, err))
+		return 0;
+	if (file_write_fd(fd, format_line(arena, &tail, members)))
+		return tail.last.id + 1;
+	error_set(err, errno, "cannot write %s", path);
+	/* A disk that fills up takes part of the line. If that must stay, it is only a torn line. */
+	while (ftruncate(fd, tail.size) != 0 && errno == EINTR)
+		continue;
+	return 0;
+}
+
+static long open_and_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
+			    struct error *err)
 {
 	struct str members = format_members(arena, entry);
 	const char *path = repo_state_path(arena, repo, FILE_NAME);
 	const int flags = O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC;
 	int fd = open(path, flags, 0600);
-	if (fd < 0 && errno == ENOENT && dir_make(repo->state_dir, NULL))
+	if (fd < 0 && errno == ENOENT) {
+		if (!dir_make(repo->state_dir, err))
+			return 0;
 		fd = open(path, flags, 0600);
-	long id = fd < 0 ? 0 : append_locked(arena, fd, members);
-	if (!id)
-		error_set(err, errno, "cannot write %s", path);
+	}
+	long id = append(arena, fd, path, members, err);
 	if (fd >= 0)
 		close(fd);
 	return id;
+}
+
+long journal_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
+		    struct error *err)
+{
+	struct error own;
+	long id = open_and_append(arena, repo, entry, err ? err : &own);
+	if (!id && !err && own.code != EROFS && own.code != EACCES && own.code != EPERM)
+		unreported = own;
+	return id;
+}
+
+const char *journal_unreported_failure(void)
+{
+	return unreported.message[0] ? unreported.message : NULL;
 }
 
 static void unmap(void *object)
@@ -211,8 +264,9 @@ bool journal_open(struct arena *arena, const struct repo *repo, struct str *jour
 		  error_errno(err, "cannot read %s", path);
 	if (fd >= 0)
 		close(fd);
-	*journal = str_without_bom(*journal);
-	return ok;
+	struct str rest = *journal = str_without_bom(*journal);
+	struct journal_record last;
+	return ok && (!journal_pop(&rest, &last) || is_known(&last, path, err));
 }
 
 static bool is_sealed(const struct journal_record *record)
@@ -238,10 +292,10 @@ static const char *find_fault(struct arena *arena, const struct journal_record *
 	return NULL;
 }
 
-/* Whether a kill in the middle of a write could have left this line. */
-static bool is_torn(struct str line)
+/* Whether a kill in the middle of a write could have left this line. A power cut leaves zeros. */
+static bool is_torn(struct arena *arena, struct str line)
 {
-	return (str_starts(line, ID_KEY) && !str_ends(line, "}")) ||
+	return (str_starts(line, ID_KEY) && !tape_parse(arena, line)) ||
 	       str_equal(line, str_take(str_of(ID_KEY), line.len)) || line.ptr[0] == '\0';
 }
 
@@ -259,7 +313,7 @@ struct journal_audit journal_verify(struct arena *arena, const struct repo *repo
 			fault = find_fault(arena, &last, &record);
 			last = record;
 			audit.records++;
-		} else if (line.len && (journal.len ? is_torn(line) : !ends_whole)) {
+		} else if (line.len && (journal.len ? is_torn(arena, line) : !ends_whole)) {
 			audit.torn++;
 		} else if (line.len) {
 			fault = "this line is not a record";

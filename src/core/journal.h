@@ -1,6 +1,7 @@
 /*
  * The journal: one JSON line for each verdict, chained to the one before by SHA-256. Linked worktrees
- * share it. docs/journal.md has the format.
+ * share it. Once a later rein has written a newer version, this one neither reads nor extends it.
+ * docs/journal.md has the format.
  */
 #ifndef REIN_CORE_JOURNAL_H
 #define REIN_CORE_JOURNAL_H
@@ -58,12 +59,18 @@ struct journal_entry {
 long journal_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
 		    struct error *err);
 
+/*
+ * Why a record was lost whose writer passed no `err`, or NULL. A state folder that is read-only, as in an
+ * agent's sandbox, does not count.
+ */
+const char *journal_unreported_failure(void);
+
 /* The journal as it was when opened; a missing one is empty. It lives in `arena`. */
 bool journal_open(struct arena *arena, const struct repo *repo, struct str *journal, struct error *err);
 
 struct journal_record {
 	struct str line; /* without its newline */
-	long id;
+	long id, version;
 	struct str previous, hash;
 };
 

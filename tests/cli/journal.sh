@@ -19,8 +19,17 @@ test_case 'a refusal is explained from its record' '
 	exits 0 rein log && says "REVISE" && says "Write tests/acceptance/a.py [protect-acceptance-tests]"
 	exits 0 rein log show 1 && says "what the user asked for"
 	exits 0 rein log show "$(jq -r ".hash[:10]" $JOURNAL)" --json
-	json_is "[.session, .actor, .config]" "[\"one\",\"code\",\"$(sha256sum <.harness/config.yaml | cut -c -64)\"]"
+	json_is ".record | [.session, .actor, .config]" "[\"one\",\"code\",\"$(sha256sum <.harness/config.yaml | cut -c -64)\"]"
 	exits 2 rein log show 9
+'
+
+test_case 'the list can be narrowed to refusals, to a number and to a day, and names the check that failed' '
+	harnessed "lint: exit 0" "test: exit 1" && exits 1 rein check
+	before_shell "npm publish" && before_shell ls
+	exits 0 rein log --refused && says "failed: test in app" && says "npm publish" && never_says "  ls"
+	exits 0 rein log --refused --limit 1 --json && json_is "[.records[].id]" "[2]"
+	sed -i "1s/\"time\":\"..../\"time\":\"2001/" $JOURNAL
+	exits 0 rein log --since 2002-01-01 --json && json_is "[.records[].id]" "[2,3]"
 '
 
 test_case 'the hash can be checked without rein, as the docs say' '
@@ -58,6 +67,34 @@ test_case 'a last line torn anywhere is survived' '
 		before_shell "echo after"
 		exits 0 rein log verify --json && json_is .records $((cut == 1 ? 6 : 5))
 	done
+'
+
+test_case 'a line torn just after a brace is no sign of tampering, and a full disk tears none' '
+	five_records && before_shell "awk {print}"
+	sed -i "\$s/{print}.*/{print}/" $JOURNAL
+	before_shell "echo after"
+	exits 0 rein log verify --json && json_is "[.records, .torn]" "[6,1]"
+	cp $JOURNAL "$SCRATCH/before"
+	(trap "" XFSZ && prlimit --fsize=$(($(wc -c <$JOURNAL) + 50)) rein hook claude <"$SCRATCH/event" >/dev/null)
+	cmp $JOURNAL "$SCRATCH/before"
+'
+
+test_case 'the journal of a later rein is neither read nor extended, and the gate stays on' '
+	five_records
+	sed -i "\$s/\"version\":1/\"version\":2/" $JOURNAL && cp $JOURNAL "$SCRATCH/later"
+	for words in log "log verify"; do
+		exits 2 rein $words && says "is of version 2, from a later rein; upgrade rein"
+	done
+	before_shell "npm publish" && says "\"block\""
+	cmp $JOURNAL "$SCRATCH/later"
+'
+
+test_case 'a record of checks lists them, and JSON holds no character that turns a line' '
+	harnessed "test: exit 0" && exits 0 rein check
+	exits 0 rein log show 1 && says "APPROVE  test in app, "
+	before_shell "echo a$(printf "\xe2\x80\xae\xc2\x9b")b"
+	exits 0 rein log --json && says "a\\u202e\\u009bb" && says "a\\u202e\\u009bb" $JOURNAL
+	exits 0 rein log verify
 '
 
 test_case 'parallel hooks, some of them killed, leave one whole chain and every edit' '
