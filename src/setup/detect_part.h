@@ -23,6 +23,7 @@ struct task {
 	const char *name;
 	const char *body; /* shell */
 	struct strings also; /* the tasks that run with it */
+	struct buf lines; /* what holds `body`, if that is made line by line */
 };
 
 struct proposal {

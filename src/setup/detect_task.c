@@ -77,7 +77,7 @@ struct task *task_define(struct part *part, const char *name)
 	struct task *task = task_find(part, name);
 	if (task)
 		return task;
-	vec_push(part->arena, &part->tasks, { name, "" });
+	vec_push(part->arena, &part->tasks, { name, "", .lines = { .arena = part->arena } });
 	return &part->tasks.items[part->tasks.len - 1];
 }
 
@@ -87,9 +87,10 @@ void task_add_line(struct part *part, const char *name, struct str line)
 	for (line = str_trim(line); line.len && strchr("@+-", line.ptr[0]); line = str_drop(line, 1))
 		ignores_failure |= line.ptr[0] == '-';
 	struct task *task = task_define(part, name);
-	if (strlen(task->body) < MAX_BODY_SIZE)
-		task->body = str_format(part->arena, "%s%.*s%s\n", task->body, STR_ARG(line),
-					ignores_failure ? " || true" : "");
+	if (task->lines.len > MAX_BODY_SIZE)
+		return;
+	buf_printf(&task->lines, "%.*s%s\n", STR_ARG(line), ignores_failure ? " || true" : "");
+	task->body = buf_cstr(&task->lines);
 }
 
 bool task_runner_has_neighbour(const struct part *runner)
@@ -135,7 +136,7 @@ static void walk_script(struct walk *walk, const struct part *part, struct str s
 
 static void walk_task(struct walk *walk, const struct part *part, const struct task *task)
 {
-	if (!task)
+	if (!task || walk->hazard)
 		return;
 	vec_each(seen, &walk->tasks)
 		if (*seen == task)
@@ -143,6 +144,10 @@ static void walk_task(struct walk *walk, const struct part *part, const struct t
 	vec_push(walk->arena, &walk->tasks, task);
 	if (++walk->depth > MAX_DEPTH)
 		walk->hazard = "is nested too deeply to follow";
+	else if (task->name && str_of(task->body).len > MAX_BODY_SIZE)
+		walk->hazard = "is too long to follow";
+	if (walk->hazard)
+		walk->culprit = task->name;
 	for (size_t i = 0; i < task->also.len && !walk->hazard; i++)
 		walk_task(walk, part, task_find(part, task->also.items[i]));
 	walk_script(walk, part, str_of(task->body));
@@ -157,7 +162,7 @@ static bool walk_named_tasks(struct walk *walk, const struct part *part, const c
 		part_captures(part, "(?:^|[\\s\"'=])(?:(?:npm|pnpm|yarn|bun):)?([\\w:.*/-]+)", str_of(text));
 	vec_each(word, &words) {
 		vec_each(task, &part->tasks) {
-			if (!glob_match(*word, task->name))
+			if (strchr(*word, '*') ? !glob_match(*word, task->name) : !same(*word, task->name))
 				continue;
 			walk_task(walk, part, task);
 			found = true;
@@ -303,7 +308,7 @@ static const char *fix_for(const struct part *part, const struct task *check, co
 bool task_propose(struct part *part, const char *name, const char *task_name)
 {
 	const struct task *task = task_find(part, task_name);
-	if (!task || part_proposal(part, name))
+	if (!task || part->tasks.len > MAX_TASKS || part_proposal(part, name))
 		return false;
 	struct walk walk = { .arena = part->arena, .script = { .arena = part->arena } };
 	walk_task(&walk, part, task);
@@ -330,6 +335,8 @@ bool task_propose(struct part *part, const char *name, const char *task_name)
 
 void task_propose_all(struct part *part)
 {
+	if (part->tasks.len > MAX_TASKS)
+		part_note(part, "its scripts or targets were left out: there are more than %d", MAX_TASKS);
 	for (size_t i = 0; i < COUNT_OF(roles); i++)
 		for (const char *const *usual = roles[i].tasks; *usual; usual++)
 			vec_each(task, &part->tasks)

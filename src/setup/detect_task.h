@@ -4,6 +4,9 @@
 
 #include "setup/detect_part.h"
 
+/* A part with more tasks proposes none of them, so a reader may stop there. */
+#define MAX_TASKS 5000
+
 struct task *task_find(const struct part *part, const char *name);
 
 /* The task of that name, which is added, empty, if there is none. Adding moves the other tasks. */

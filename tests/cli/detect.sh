@@ -471,6 +471,19 @@ test_case 'a build runs at a stop if git ignores its output, unless only browser
 	json_is "[.components | to_entries[] | select(.value.commands.build.stages // [] | index(\"stop\")).key]" "[\"ignored\"]"
 '
 
+test_case 'what is too large to follow is refused at once, and named' '
+	new_repo
+	{ echo "A0 =" && for n in {1..8}; do echo "A$n = $(printf "\$(A$((n - 1)))%.0s" {1..60})"; done; } | put deep/Makefile
+	printf "test:\n\t./t \$(A8)\n" >>deep/Makefile
+	{ echo "test:" && printf "\t./t %s\n" {1000..5000} && printf "\teslint --fix\n"; } | put long/Makefile
+	{ printf "v%s := \"x\"\n" {1..5001} && printf "r%s:\n  ./t {{v1}}\n" {1..5001}; } | put many/justfile
+	exits 0 timeout 60 rein detect --json
+	components app
+	json_is .components.app.path deep
+	says "long: '\''make test'\'' is no check: it is too long to follow"
+	says "many: its scripts or targets were left out: there are more than 5000"
+'
+
 test_case 'a project of no known stack abstains, with a valid config' '
 	STATUS=3 detect
 	json_is .verdict ABSTAIN

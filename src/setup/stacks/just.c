@@ -3,20 +3,31 @@
 #include "setup/detect_task.h"
 
 #define JUSTFILES "{justfile,Justfile,JUSTFILE,.justfile}"
+#define MAX_GROWTH 16
 
 /* Fills in the variables that are plain strings. */
 static struct str expand(const struct part *part, struct str text)
 {
 	struct regex *assignment = part_regex(part, "^(?:export +)?(\\w+) *:= *[\"']([^\"'\\n]*)[\"']\\s*$");
-	struct str expanded = text;
+	struct table values = { 0 };
+	for (struct regex_match match = { 0 }; regex_next(assignment, text, &match);)
+		*table_put(part->arena, &values, match.groups[1]) = str_dup(part->arena, match.groups[2]);
+
+	struct regex *reference = part_regex(part, "\\{\\{ *(\\w+) *\\}\\}");
+	struct buf out = { .arena = part->arena };
+	size_t done = 0;
 	for (struct regex_match match = { 0 };
-	     expanded.len < 16 * text.len && regex_next(assignment, text, &match);) {
-		const char *reference = str_format(part->arena, "\\{\\{ *%.*s *\\}\\}",
-						   STR_ARG(str_take(match.groups[1], 100)));
-		expanded = regex_replace(part->arena, part_regex(part, reference), expanded,
-					 str_dup(part->arena, match.groups[2]));
+	     out.len < MAX_GROWTH * text.len && regex_next(reference, text, &match);) {
+		const char *value = table_get(&values, match.groups[1]);
+		if (!value)
+			continue;
+		size_t start = (size_t)(match.groups[0].ptr - text.ptr);
+		buf_add(&out, str_drop(str_take(text, start), done));
+		buf_puts(&out, value);
+		done = start + match.groups[0].len;
 	}
-	return expanded;
+	buf_add(&out, str_drop(text, done));
+	return buf_str(&out);
 }
 
 /* The recipe that `line` opens; NULL if it opens none, or one that needs arguments. */
@@ -42,7 +53,7 @@ static bool read_just(struct part *part)
 	struct str rest = expand(part, part_read_manifest(part, part_find(part, JUSTFILES).items[0]));
 	const char *recipe = NULL;
 	bool asks = false;
-	for (struct str line; str_next_line(&rest, &line);) {
+	for (struct str line; part->tasks.len <= MAX_TASKS && str_next_line(&rest, &line);) {
 		if (!line.len || line.ptr[0] == '#')
 			continue;
 		if (line.ptr[0] == '[') {

@@ -4,7 +4,7 @@
 #define COMPILED "**/*.{c,cc,cpp}"
 #define MAX_EXPANSION_DEPTH 8
 #define MAX_LINE_SIZE 8192
-#define MAX_TARGETS 5000
+#define MAX_EXPANSIONS 1000 /* in one line */
 
 struct makefile {
 	struct part *part;
@@ -13,18 +13,19 @@ struct makefile {
 };
 
 /* Fills in plain variables; functions and unknown names stay as they are. */
-static void expand_into(struct buf *out, const struct makefile *makefile, struct str text, int depth)
+static void expand_into(struct buf *out, const struct makefile *makefile, struct str text, int depth,
+			int *count)
 {
 	struct regex *reference = part_regex(makefile->part, "\\$[({](\\w+)[)}]");
 	size_t done = 0;
 	for (struct regex_match match = { 0 };
-	     out->len < MAX_LINE_SIZE && regex_next(reference, text, &match);) {
+	     out->len < MAX_LINE_SIZE && ++*count < MAX_EXPANSIONS && regex_next(reference, text, &match);) {
 		const struct str *value = table_get(&makefile->variables, match.groups[1]);
 		if (!value || depth == MAX_EXPANSION_DEPTH)
 			continue;
 		size_t start = (size_t)(match.groups[0].ptr - text.ptr);
 		buf_add(out, str_drop(str_take(text, start), done));
-		expand_into(out, makefile, *value, depth + 1);
+		expand_into(out, makefile, *value, depth + 1, count);
 		done = start + match.groups[0].len;
 	}
 	buf_add(out, str_drop(text, done));
@@ -33,7 +34,8 @@ static void expand_into(struct buf *out, const struct makefile *makefile, struct
 static struct str expand(const struct makefile *makefile, struct str text)
 {
 	struct buf out = { .arena = makefile->part->arena };
-	expand_into(&out, makefile, text, 0);
+	int count = 0;
+	expand_into(&out, makefile, text, 0, &count);
 	return buf_str(&out);
 }
 
@@ -69,8 +71,7 @@ static void read_rule(struct makefile *makefile, struct str line)
 {
 	struct part *part = makefile->part;
 	struct regex_match match = { 0 };
-	if (part->tasks.len > MAX_TARGETS ||
-	    !regex_next(part_regex(part, "^([^:=#]++)::?+([^=;#]*+)(?:;(.*)|#.*)?$"), expand(makefile, line),
+	if (!regex_next(part_regex(part, "^([^:=#]++)::?+([^=;#]*+)(?:;(.*)|#.*)?$"), expand(makefile, line),
 			&match))
 		return;
 	struct strings prerequisites = part_captures(part, "(\\S+)", match.groups[2]);
@@ -89,7 +90,7 @@ static void add_implicit_rules(struct part *part)
 		strings_add_all(part->arena, &named, &task->also);
 	strings_sort(&named);
 	vec_each(name, &named)
-		if (part->tasks.len <= MAX_TARGETS &&
+		if (part->tasks.len <= MAX_TASKS &&
 		    (str_ends(str_of(*name), ".o") || part_has(part, str_format(part->arena, "%s.c", *name))))
 			task_add_line(part, *name, str_of("$(CC) -o $@ $<"));
 }
@@ -121,7 +122,7 @@ static bool read_make(struct part *part)
 		return false;
 	}
 	read_variables(&makefile, rest);
-	for (struct str line; str_next_line(&rest, &line);) {
+	for (struct str line; part->tasks.len <= MAX_TASKS && str_next_line(&rest, &line);) {
 		if (str_skip(&line, "\t"))
 			add_recipe_line(&makefile, line);
 		else
