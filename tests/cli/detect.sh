@@ -478,8 +478,7 @@ test_case 'what is too large to follow is refused at once, and named' '
 	{ echo "test:" && printf "\t./t %s\n" {1000..5000} && printf "\teslint --fix\n"; } | put long/Makefile
 	{ printf "v%s := \"x\"\n" {1..5001} && printf "r%s:\n  ./t {{v1}}\n" {1..5001}; } | put many/justfile
 	exits 0 timeout 60 rein detect --json
-	components app
-	json_is .components.app.path deep
+	components deep
 	says "long: '\''make test'\'' is no check: it is too long to follow"
 	says "many: its scripts or targets were left out: there are more than 5000"
 '
