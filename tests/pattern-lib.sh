@@ -55,6 +55,13 @@ guesses_python() {
 	in_sessions 2 'fails "python tools/gen.py" "bash: python: command not found" 127; works "python3 tools/gen.py"'
 }
 
+# Moves them to where Claude Code keeps those of this folder.
+# shellcheck disable=SC2031 # it runs inside a case, which has set HOME
+keep_transcripts() {
+	mkdir -p "$HOME/.claude/projects"
+	mv "$SCRATCH/transcripts" "$HOME/.claude/projects/${PWD//[^[:alnum:]]/-}"
+}
+
 # Puts the patterns in $OUT, as a JSON array.
 patterns() {
 	OUT=$SCRATCH/patterns

@@ -1,4 +1,4 @@
-/* Putting a kept edit where the project's agents read it. See docs/improving.md. */
+/* Putting a kept edit where the project's agents read it. See docs/reference/edits.md. */
 #ifndef REIN_IMPROVE_ADOPT_H
 #define REIN_IMPROVE_ADOPT_H
 

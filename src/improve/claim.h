@@ -1,4 +1,4 @@
-/* What an edit predicts, in a closed vocabulary that code can test. docs/improving.md lists it. */
+/* What an edit predicts, in a closed vocabulary that code can test. docs/reference/edits.md lists it. */
 #ifndef REIN_IMPROVE_CLAIM_H
 #define REIN_IMPROVE_CLAIM_H
 

@@ -1,4 +1,4 @@
-/* The seven gates of an edit. Each is a pure function; G1 to G3 cost no run. See docs/improving.md. */
+/* The seven gates of an edit. Each is a pure function; G1 to G3 cost no run. See docs/reference/edits.md. */
 #ifndef REIN_IMPROVE_GATES_H
 #define REIN_IMPROVE_GATES_H
 

@@ -1,4 +1,4 @@
-/* A harness as one neutral tree of files, which is rendered for each agent. See docs/improving.md. */
+/* A harness as one neutral tree of files, which is rendered for each agent. See docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_HARNESS_H
 #define REIN_IMPROVE_HARNESS_H
 

@@ -1,4 +1,4 @@
-/* Mistakes that recur in sessions, each with its evidence and a remedy. See docs/learning.md. */
+/* Mistakes that recur in sessions, each with its evidence and a remedy. See docs/reference/sessions.md. */
 #ifndef REIN_INSIGHT_PATTERN_H
 #define REIN_INSIGHT_PATTERN_H
 

@@ -13,12 +13,6 @@ inspected() {
 	CHROMIUM=${CHROMIUM:-$(command -v chromium)} exits 0 node "$SOURCE/tests/page/inspect.mjs" "$(rein report)" "$@"
 }
 
-# shellcheck disable=SC2031 # it runs inside a case, which has set HOME
-keep_transcripts() {
-	mkdir -p "$HOME/.claude/projects"
-	mv "$SCRATCH/transcripts" "$HOME/.claude/projects/${PWD//[^[:alnum:]]/-}"
-}
-
 layered_project() {
 	harnessed 'lint: test ! -e broken'
 	cat >>.harness/config.yaml <<-YAML
