@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "agents/headless_command.h"
+#include "agents/trust_audit.h"
 #include "base/buf.h"
 #include "base/file.h"
 #include "base/json_edit.h"
@@ -71,11 +72,6 @@ static void carry_over(json_object *from, json_object *to, const char *key)
 		json_object_object_add(to, key, json_object_get(json_get(from, key)));
 }
 
-static const char *in_home(struct arena *arena, const char *path)
-{
-	return path_join(arena, variable_or("HOME", "/"), path);
-}
-
 static void find_claude(struct arena *arena, struct seclusion *seclusion)
 {
 	strings_add(arena, &seclusion->endpoints,
@@ -102,8 +98,7 @@ static const char *toml_text(struct arena *arena, struct str lines, const char *
 static bool find_codex(struct arena *arena, struct seclusion *seclusion, struct error *err)
 {
 	struct str text;
-	const char *file =
-		path_join(arena, variable_or("CODEX_HOME", in_home(arena, ".codex")), "config.toml");
+	const char *file = path_join(arena, trust_user_path(arena, "CODEX_HOME", ".codex"), "config.toml");
 	if (!read_settings(arena, file, &text, err))
 		return false;
 	struct regex *header = regex_builtin(arena, "\\A\\s*\\[+[\\w.\"' /:-]+\\]");
@@ -146,7 +141,8 @@ static bool find_gemini(struct arena *arena, struct seclusion *seclusion, struct
 		" \"tools\": {\"exclude\": [\"google_web_search\", \"web_fetch\"]},"
 		" \"general\": {\"enableAutoUpdate\": false, \"enableAutoUpdateNotification\": false}}";
 	seclusion->settings_file = ".gemini/settings.json";
-	json_object *own = read_json_settings(arena, in_home(arena, seclusion->settings_file), err);
+	const char *home = trust_user_path(arena, "GEMINI_CLI_HOME", ".");
+	json_object *own = read_json_settings(arena, path_join(arena, home, seclusion->settings_file), err);
 	json_object *settings = json_parse(arena, str_of(fixed), NULL);
 	carry_over(own, settings, "model");
 	carry_over(json_get(own, "general"), json_get(settings, "general"), "maxAttempts");
@@ -191,7 +187,7 @@ static bool find_opencode(struct arena *arena, const struct strings *configured,
 	static const char fixed[] =
 		"{\"permission\": {\"webfetch\": \"deny\", \"websearch\": \"deny\", "
 		"\"codesearch\": \"deny\"}, \"share\": \"disabled\", \"snapshot\": false}";
-	const char *file = path_join(arena, variable_or("XDG_CONFIG_HOME", in_home(arena, ".config")),
+	const char *file = path_join(arena, trust_user_path(arena, "XDG_CONFIG_HOME", ".config"),
 				     "opencode/opencode.json");
 	json_object *own =
 		read_json_settings(arena, file_exists(file) ? file : str_format(arena, "%sc", file), err);

@@ -1,5 +1,4 @@
-/* What an agent needs to reach its model, and nothing else, from a fresh home. See docs/reference/trials.md.
- */
+/* What an agent needs to reach its model, and nothing else, from a fresh home. */
 #ifndef REIN_AGENTS_SECLUSION_H
 #define REIN_AGENTS_SECLUSION_H
 

@@ -27,8 +27,7 @@ struct trajectory_call {
 	uint64_t input_digest, output_digest; /* equal for equal text, even where the text is not kept */
 	enum call_end end;
 	int status; /* of a shell call, or TRAJECTORY_NO_STATUS */
-	struct str
-		output; /* in an outline, only the start and the end, and only of a shell call or a failure */
+	struct str output; /* in an outline, only both ends, and only of a shell call or a failure */
 	int64_t ended; /* as a step's time */
 };
 
@@ -93,8 +92,8 @@ struct trajectory_visitor {
 	enum trajectory_depth depth;
 	struct arena *arena; /* where trajectories live; if NULL, each batch is freed after its visit */
 	const char *session; /* may be NULL; if not, other sessions may be left out */
-	bool (*wants)(const char *cwd,
-		      void *context); /* may be NULL; not asked about a session without one */
+	/* May be NULL. It is not asked about a session that names no folder. */
+	bool (*wants)(const char *cwd, void *context);
 	/* A session and its subagents. `is_last` is true only if no other batch will come. */
 	void (*visit)(struct trajectories *batch, bool is_last, void *context);
 	void *context;

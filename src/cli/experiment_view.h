@@ -8,8 +8,7 @@
 
 /* The first four are false after printing what is wrong. */
 
-/* If they are to be `scored`, each must have hidden tests. What rein cannot honour of them is printed, and
- * left in `caveats`. */
+/* If they are to be `scored`, each needs hidden tests. Prints and sets the `caveats`. */
 bool experiment_view_tasks(const struct call *call, const struct strings *paths, bool scored,
 			   struct tasks *tasks, struct strings *caveats);
 

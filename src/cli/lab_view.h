@@ -17,8 +17,7 @@
 	OPTION_YES
 /* clang-format on */
 
-/* Reads an option from 1 to `max`, and leaves `*value` alone without one. False after printing what is wrong.
- */
+/* Reads a count from 1 to `max`, if the option is given. False after printing what is wrong. */
 bool lab_view_count(const struct call *call, const char *name, long max, long *value);
 
 /*

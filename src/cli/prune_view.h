@@ -5,8 +5,7 @@
 #include "cli/cli.h"
 #include "improve/pruning.h"
 
-/* Lists the components of the harness of that name, with `notes` on what was not judged. Returns the exit
- * status. */
+/* Lists the components of `harness`, with `notes` on what was not judged. Returns the exit status. */
 int prune_view_list(const struct call *call, const char *harness, const struct prunables *all,
 		    const struct strings *notes);
 

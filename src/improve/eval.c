@@ -117,8 +117,7 @@ static void score_arm(struct judging *j, size_t arm)
 	double runs = (double)score->runs;
 	score->rate = (double)score->passed / runs;
 	score->reward /= runs;
-	/* All runs of a task may well go the same way, so together they count as one try (Kish's sample
-	 * size). */
+	/* The runs of a task may all go the same way, so they count as one try (Kish's sample size). */
 	struct interval such = odds_interval(score->rate, runs * runs / squares),
 			these = odds_interval(score->rate, runs);
 	score->low = such.low;

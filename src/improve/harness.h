@@ -1,4 +1,5 @@
-/* A harness as one neutral tree of files, which is rendered for each agent. See docs/reference/evaluation.md. */
+/* A harness as one neutral tree of files, which is rendered for each agent. See docs/reference/evaluation.md.
+ */
 #ifndef REIN_IMPROVE_HARNESS_H
 #define REIN_IMPROVE_HARNESS_H
 
@@ -43,8 +44,7 @@ enum harness_part harness_part_of(const char *path);
  */
 bool harness_read(struct arena *arena, const char *dir, struct harness *harness, struct error *err);
 
-/* What the project gives its agents today: its map, rules, skills and subagents, and the edits it has
- * adopted. */
+/* What the project gives its agents today: its map, rules, skills, subagents and adopted edits. */
 bool harness_of_project(struct arena *arena, const struct repo *repo, struct harness *harness,
 			struct error *err);
 

@@ -4,8 +4,7 @@
 
 #include "agents/event.h"
 
-/* Variables in a trial: its workspace, the harness's folder, the file of the hooks that have fired, and rein.
- */
+/* Variables in a trial: its workspace, its harness, the file of the hooks that have fired, and rein. */
 #define HARNESS_WORKSPACE "REIN_WORKSPACE"
 #define HARNESS_FOLDER "REIN_HARNESS"
 #define HARNESS_HOOK_LOG "REIN_HOOK_LOG"

@@ -80,7 +80,8 @@ bool harvest_prepare_lab(struct lab *lab, struct error *err)
 	lab->config = config;
 	lab->agent = IDLE_AGENT;
 	lab->store = path_join(arena, scratch, "store");
-	/* No model is called, so there is nothing for the journal. */
+	/* No model is called, so there is nothing for the journal, and no token to count. */
+	lab->max_tokens = 0;
 	lab->root = lab->repo->root;
 	lab->repo = NULL;
 	return true;

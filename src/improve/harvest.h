@@ -1,5 +1,4 @@
-/* Making tasks from a repository's commits that changed both code and tests. See
- * docs/reference/evaluation.md. */
+/* Making tasks from commits that changed both code and tests. See docs/reference/evaluation.md. */
 #ifndef REIN_IMPROVE_HARVEST_H
 #define REIN_IMPROVE_HARVEST_H
 
@@ -38,8 +37,10 @@ bool harvest_find(struct harvest *harvest, const char *range, struct error *err)
 /* Sets up a lab, not yet open, whose agent changes nothing and whose store lasts as long as its arena. */
 bool harvest_prepare_lab(struct lab *lab, struct error *err);
 
-/* Makes each untried crop whose tests fail before its commit and pass after. A task appears whole or not at
- * all. False, with the reason, if it ended early. */
+/*
+ * Makes each untried crop whose tests fail before its commit and pass after. A task appears whole or not at
+ * all. False, with the reason, if it ended early.
+ */
 bool harvest_run(struct harvest *harvest, struct lab *lab, struct finding *stall);
 
 size_t harvest_count(const struct harvest *harvest, enum crop_state state);

@@ -213,8 +213,7 @@ static bool are_clean(const struct passes *passes)
 	return clean;
 }
 
-/* The lessons are part of the editors' trials, so a resumed run must be given the same, whatever the library
- * has gained since. */
+/* The lessons are in the editors' prompts, so a resumed run must get the same, whatever came since. */
 static bool pin_lessons(struct attempt *attempt, const struct strings *defects)
 {
 	struct arena *arena = attempt->arena;

@@ -1,5 +1,4 @@
-/* Running trials: one headless agent each, in a sandbox, on a copy of a workspace. See
- * docs/reference/trials.md. */
+/* Running trials: one headless agent each, in a sandbox, on a copy. See docs/reference/trials.md. */
 #ifndef REIN_IMPROVE_LAB_H
 #define REIN_IMPROVE_LAB_H
 

@@ -13,8 +13,7 @@ bool mounts_add_named(struct arena *arena, struct lab_plan *plan, const char *pa
 /* Adds a program with what was installed with it, and returns its real path. */
 const char *mounts_add_program(struct arena *arena, struct lab_plan *plan, const char *path);
 
-/* Adds the files that a shell line runs, which it appends to `files`. Returns the line as it must be there.
- */
+/* Adds the files that a shell line runs, also to `files`. Returns the line for the sandbox. */
 const char *mounts_add_line(struct arena *arena, struct lab_plan *plan, const char *line,
 			    struct strings *files);
 

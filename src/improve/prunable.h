@@ -26,8 +26,7 @@ struct prunables prunables_of(struct arena *arena, const struct harness *harness
 /* By name or path, or by the last part of a name if only one has it; in any letter case. Else NULL. */
 const struct prunable *prunables_find(const struct prunables *all, const char *typed);
 
-/* Gives each finding about a file of the project to the smallest component that holds its place, if one does.
- */
+/* Gives each finding about a file of the project to the smallest component that holds its place. */
 void prunables_blame(struct arena *arena, const struct repo *repo, struct prunables *all,
 		     const struct findings *findings);
 

@@ -36,8 +36,7 @@ struct trial *prune_draw(struct arena *arena, const struct prune_plan *plan)
 	uint64_t state = plan->seed;
 	for (size_t pair = 0; pair < plan->max_pairs; pair++) {
 		size_t task = next_draw(&state) % tasks->len, flip = next_draw(&state) & 1;
-		/* Tasks that differ only in their hidden tests have the same trials, so they share a count.
-		 */
+		/* Tasks that differ only in their hidden tests share their trials, and so a count. */
 		size_t first = 0;
 		while (!same(tasks->items[first].hash, tasks->items[task].hash))
 			first++;

@@ -1,5 +1,4 @@
-/* Whether a harness does as well without one of its components: a sequential test on pairs of trials. See
- * docs/reference/evaluation.md. */
+/* Whether a harness does as well without a part: a sequential test on pairs of trials. */
 #ifndef REIN_IMPROVE_PRUNE_H
 #define REIN_IMPROVE_PRUNE_H
 
@@ -53,8 +52,7 @@ struct prune_plan {
 /* A seed that is the same for the same tasks and harnesses. */
 uint64_t prune_seed(struct arena *arena, const struct prune_plan *plan);
 
-/* The two trials of each of `max_pairs` pairs. No trial is there twice, and more pairs only add to the end.
- */
+/* Two trials for each of `max_pairs`. None is there twice, and more pairs only add to the end. */
 struct trial *prune_draw(struct arena *arena, const struct prune_plan *plan);
 
 struct prune_test prune_run(struct arena *arena, const struct prune_plan *plan);

@@ -1,5 +1,4 @@
-/* The five DORA measures, estimated by taking each version tag for a deployment. See
- * docs/reference/measures.md. */
+/* The five DORA measures, estimated from version tags. See docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_DELIVERY_H
 #define REIN_INSIGHT_DELIVERY_H
 

@@ -1,5 +1,4 @@
-/* A draft of the technical documentation of the EU AI Act's Annex IV, in Markdown. See
- * docs/reference/measures.md. */
+/* A draft of the EU AI Act's Annex IV documentation, in Markdown. See docs/reference/measures.md. */
 #ifndef REIN_INSIGHT_DOSSIER_H
 #define REIN_INSIGHT_DOSSIER_H
 

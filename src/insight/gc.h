@@ -1,5 +1,4 @@
-/* What in a project's harness has gone stale, and the repairs that need no judgement. See
- * docs/reference/gc.md. */
+/* What in a harness has gone stale, and the repairs that need no judgement. See docs/reference/gc.md. */
 #ifndef REIN_INSIGHT_GC_H
 #define REIN_INSIGHT_GC_H
 

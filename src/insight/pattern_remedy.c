@@ -26,8 +26,7 @@ struct diagnosis {
 	struct pattern *pattern;
 };
 
-/* A transcript's words end up in a guide, where a code span keeps them from being read as markup or an
- * import. */
+/* These words end up in a guide, where a code span keeps them from being read as markup or an import. */
 static const char *code_span(struct arena *arena, const char *text, size_t max)
 {
 	char *span = str_dup(arena, str_of(quote_line(arena, text, max)));
@@ -54,8 +53,7 @@ static int most_first(const void *left, const void *right)
 	return a->order < b->order ? -1 : 1;
 }
 
-/* The subjects of the occurrences, or what worked in their place: the commonest first, of equals the latest.
- */
+/* The subjects, or what worked in their place: the commonest first, and of equals the latest. */
 static struct votes poll(struct arena *arena, const struct group *group, bool of_subjects)
 {
 	struct votes votes = { arena_alloc(arena, group->occurrences.len, sizeof(struct vote)) };

@@ -1,6 +1,4 @@
-/* How many of the agents' changes reached the main branch with no commit of a person's. See
- * docs/reference/measures.md.
- */
+/* How many of the agents' changes reached the main branch with no commit of a person's. */
 #ifndef REIN_INSIGHT_RETOUCH_H
 #define REIN_INSIGHT_RETOUCH_H
 

@@ -47,8 +47,7 @@ static const char *replacement(struct arena *arena, const struct act *act, const
 	size_t count = later->words.len - rest.len;
 	bool keeps_rest = common_ending(rest, later->words) == rest.len && rest.len < later->words.len;
 	if (!keeps_rest || (!rest.len && !is_option)) {
-		/* With other arguments, only a like name tells: python3 for python, `uv run pytest` for
-		 * pytest. */
+		/* With other arguments only a like name tells, as python3 does for python. */
 		for (count = 1; count <= later->words.len; count++)
 			if (str_starts(str_of(path_name(later->words.items[count - 1])), path_name(wrong)))
 				break;
@@ -126,8 +125,7 @@ static struct str first_line(struct str output)
 	return line;
 }
 
-/* The command that an error is most likely from: one that it names, else the last that does more than look.
- */
+/* The likeliest source of an error: a command that it names, else the one that does most. */
 static const struct gist_command *culprit_of(const struct act *act, struct str line)
 {
 	const struct gist_command *culprit = act->commands.items;
@@ -239,8 +237,7 @@ static void explain_shell_error(const struct conduct *conduct, struct incident *
 	incident->line = setup.len ? setup : symptom_find(conduct->symptoms, SYMPTOM_ERROR, closing).line;
 	const struct gist_command *command = culprit_of(act, incident->line);
 	incident->subject = command ? command->program : act->call->name;
-	/* A failing test is work in progress, and so is a search that finds nothing or a script being
-	 * written. */
+	/* A failing test is work in progress, as is an empty search or a script in the making. */
 	incident->ordinary = !setup.len && (!incident->line.len || !command || is_scratch_work(command) ||
 					    str_contains(output, "CONFLICT") ||
 					    symptom_find(conduct->symptoms, SYMPTOM_RED, output).line.len);

@@ -16,7 +16,7 @@ const char *lesson_map_line(struct arena *arena, const struct lesson *lesson)
 			  named_by_origin ? "" : " as ", named_by_origin ? "" : lesson->id);
 }
 
-void lessons_read_map(struct arena *arena, struct str map, struct lessons *lessons)
+static void read_map(struct arena *arena, struct str map, struct lessons *lessons)
 {
 	int number = 0;
 	for (struct str line; str_next_line(&map, &line);) {
@@ -52,7 +52,7 @@ struct lessons lessons_list(struct arena *arena, const struct repo *repo, const 
 					   command->why, config->file, command->line });
 	struct str map;
 	if (file_read(arena, repo_path(arena, repo, LESSON_MAP_FILE), 16 * MB, &map, NULL))
-		lessons_read_map(arena, map, &lessons);
+		read_map(arena, map, &lessons);
 	return lessons;
 }
 

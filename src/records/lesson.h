@@ -39,9 +39,6 @@ struct lessons {
 /* The rules and commands that have an `origin`, then the learned lines of the map. */
 struct lessons lessons_list(struct arena *arena, const struct repo *repo, const struct config *config);
 
-/* The learned lines in the text of a map. */
-void lessons_read_map(struct arena *arena, struct str map, struct lessons *lessons);
-
 /* A learned line of the map, without a newline. */
 const char *lesson_map_line(struct arena *arena, const struct lesson *lesson);
 

@@ -60,8 +60,7 @@ bool reading_wants(const struct reading *reading, const char *cwd);
 
 struct sketch *reading_add_sketch(struct reading *reading, const char *agent, struct str session);
 
-/* The sketch of this session, or of the current one if `session` is empty. Another session is flushed first.
- */
+/* The sketch of this session, or with an empty `session` the current one. Another is flushed first. */
 struct sketch *reading_session(struct reading *reading, enum agent_id agent, struct str session);
 struct sketch *reading_subagent(struct sketch *parent, struct str name);
 
@@ -86,7 +85,6 @@ void sketch_set_model(struct sketch *sketch, const struct cell *model);
 void sketch_note_time(struct sketch *sketch, int64_t time);
 
 struct trajectory_step *sketch_add_step(struct sketch *sketch, enum step_source source, int64_t time);
-struct trajectory_step *sketch_last_step(const struct sketch *sketch); /* NULL if there is none */
 struct trajectory_step *sketch_find_step(const struct sketch *sketch, struct str id);
 
 /* The step with this ID, added if there is none or the ID is empty. */

@@ -124,19 +124,19 @@ void sketch_note_time(struct sketch *sketch, int64_t time)
 		trajectory->ended = time;
 }
 
+static struct trajectory_step *last_step(const struct sketch *sketch)
+{
+	size_t count = sketch->trajectory.steps.len;
+	return count ? &sketch->trajectory.steps.items[count - 1] : NULL;
+}
+
 struct trajectory_step *sketch_add_step(struct sketch *sketch, enum step_source source, int64_t time)
 {
 	struct trajectory_step step = { source, time, str_of(NULL),
 					.model = source == SOURCE_AGENT ? sketch->model : NULL };
 	vec_push(sketch->reading->arena, &sketch->trajectory.steps, step);
 	sketch_note_time(sketch, time);
-	return sketch_last_step(sketch);
-}
-
-struct trajectory_step *sketch_last_step(const struct sketch *sketch)
-{
-	size_t count = sketch->trajectory.steps.len;
-	return count ? &sketch->trajectory.steps.items[count - 1] : NULL;
+	return last_step(sketch);
 }
 
 struct trajectory_step *sketch_find_step(const struct sketch *sketch, struct str id)
@@ -164,7 +164,7 @@ struct trajectory_step *sketch_step(struct sketch *sketch, struct str id, enum s
 
 struct trajectory_step *sketch_open_step(struct sketch *sketch, int64_t time)
 {
-	struct trajectory_step *step = sketch_last_step(sketch);
+	struct trajectory_step *step = last_step(sketch);
 	bool is_open = step && step->source == SOURCE_AGENT && !step->usage.known &&
 		       (!step->calls.len || step->calls.items[step->calls.len - 1].end == CALL_UNKNOWN);
 	return is_open ? step : sketch_add_step(sketch, SOURCE_AGENT, time);

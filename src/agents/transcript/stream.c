@@ -1,4 +1,4 @@
-/* The streams of headless runs. Their totals are those of agents/headless_stream.h; the steps are made here.
+/* The streams of headless runs. Their totals come from agents/headless_stream.h, and their steps from here.
  */
 #include "agents/headless_stream.h"
 #include "agents/transcript/codex.h"

@@ -1,5 +1,4 @@
-/* The page of `rein report`: one HTML file with no script, which loads nothing. See
- * docs/reference/measures.md. */
+/* The page of `rein report`: one HTML file that has no script and loads nothing. */
 #ifndef REIN_INSIGHT_PAGE_PAGE_H
 #define REIN_INSIGHT_PAGE_PAGE_H
 
