@@ -1,6 +1,7 @@
 #include "agents/trust_audit.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "agents/wiring.h"
 #include "base/file.h"
@@ -60,13 +61,16 @@ static const char *project_settings(const struct audit *audit)
 	return repo_path(audit->arena, audit->repo, wiring_of(audit->agent)->file);
 }
 
-static void check_variables(const struct audit *audit, const char *const *names, const char *effect)
+/* `yes` has the values, in any letter case, with which one of these variables is set. */
+static void check_variables(const struct audit *audit, const char *const *names, const char *const *yes,
+			    const char *effect)
 {
 	for (; *names; names++)
-		if (words_have(WORDS("1", "true"), getenv(*names)))
-			trust_report(audit, "hooks-disabled", project_settings(audit),
-				     str_format(audit->arena, "%s while %s is set", effect, *names),
-				     "Unset that variable.");
+		for (const char *const *value = yes; *value; value++)
+			if (strcasecmp(str_of(getenv(*names)).ptr, *value) == 0)
+				trust_report(audit, "hooks-disabled", project_settings(audit),
+					     str_format(audit->arena, "%s while %s is set", effect, *names),
+					     "Unset that variable.");
 }
 
 static void check_claude(const struct audit *audit)
@@ -80,7 +84,8 @@ static void check_claude(const struct audit *audit)
 	if (file)
 		trust_report(audit, "hooks-disabled", file, "runs no hooks while \"disableAllHooks\" is true",
 			     "Remove that setting.");
-	check_variables(audit, WORDS("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"), "runs no hooks");
+	check_variables(audit, WORDS("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
+			WORDS("1", "true", "yes", "on"), "runs no hooks");
 	if (switched(audit, WORDS(CLAUDE_POLICY), WORDS("allowManagedHooksOnly"), true))
 		trust_report(audit, "hooks-disabled", CLAUDE_POLICY,
 			     "runs no hooks of a project while \"allowManagedHooksOnly\" is true",
@@ -181,7 +186,7 @@ static void check_gemini(const struct audit *audit)
 
 static void check_opencode(const struct audit *audit)
 {
-	check_variables(audit, WORDS("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"),
+	check_variables(audit, WORDS("OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"), WORDS("1", "true"),
 			"loads no plugin of a project");
 }
 

@@ -8,20 +8,52 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/regex.h"
+#include "base/text.h"
 
 #define DEFAULT_MAP_LIMIT 32768
+#define MAX_KEY 80
 
 struct toml {
 	struct arena *arena;
 	const char *path;
-	struct str text;
+	struct str entries; /* its lines, each as `TABLE.KEY=VALUE` */
 };
+
+/* Without its quotes, escapes, spaces and comment, `[a."b c"]` reads `[a.b c]`. */
+static void add_bare(struct buf *out, struct str line)
+{
+	char quote = 0;
+	for (size_t i = 0; i < line.len && (quote || line.ptr[i] != '#'); i++) {
+		char c = line.ptr[i];
+		if (quote == '"' && c == '\\' && i + 1 < line.len)
+			buf_putc(out, line.ptr[++i]);
+		else if (quote ? c == quote : c == '"' || c == '\'')
+			quote = quote ? 0 : c;
+		else if (quote || !isspace((unsigned char)c))
+			buf_putc(out, c);
+	}
+}
 
 static struct toml read_toml(struct arena *arena, const char *dir)
 {
-	struct toml toml = { arena, path_join(arena, dir, "config.toml"), str_of("") };
-	file_read(arena, toml.path, 16 * MB, &toml.text, NULL);
-	return toml;
+	const char *path = path_join(arena, dir, "config.toml");
+	struct buf entries = { .arena = arena }, table = { .arena = arena };
+	struct str text = { 0 };
+	file_read(arena, path, 16 * MB, &text, NULL);
+	for (struct str rest = str_without_bom(text), line; str_next_line(&rest, &line);) {
+		line = str_trim(line);
+		if (str_skip(&line, "[")) {
+			table.len = 0;
+			add_bare(&table, line);
+			table.len -= str_ends(buf_str(&table), "]");
+			buf_putc(&table, '.');
+		} else if (str_contains(line, "=")) {
+			buf_add(&entries, buf_str(&table));
+			add_bare(&entries, line);
+			buf_putc(&entries, '\n');
+		}
+	}
+	return (struct toml){ arena, path, buf_str(&entries) };
 }
 
 static struct toml user_config(struct arena *arena)
@@ -29,38 +61,21 @@ static struct toml user_config(struct arena *arena)
 	return read_toml(arena, trust_user_path(arena, "CODEX_HOME", ".codex"));
 }
 
-/* Without its quotes and escapes, `[a."b c"]` reads `a.b c`. */
-static struct str bare_header(struct arena *arena, struct str header)
+/* The one-word value of a dotted key, any dot of which may be written as an inline table; "" if it has none.
+ */
+static struct str lookup(const struct toml *toml, const char *key)
 {
-	struct buf bare = { .arena = arena };
-	char quote = 0;
-	for (size_t i = 1; i < header.len && (quote || header.ptr[i] != ']'); i++) {
-		char c = header.ptr[i];
-		if (quote == '"' && c == '\\' && i + 1 < header.len)
-			buf_putc(&bare, header.ptr[++i]);
-		else if (quote ? c == quote : c == '"' || c == '\'')
-			quote = quote ? 0 : c;
-		else if (quote || c != ' ')
-			buf_putc(&bare, c);
-	}
-	return buf_str(&bare);
-}
-
-/* A one-word value under a table header, which is how Codex writes this file; "" if there is none. */
-static struct str lookup(const struct toml *toml, const char *table, const char *key)
-{
-	struct regex *pair = regex_builtin(toml->arena, "^([\\w.]+)\\s*=\\s*[\"']?([^\"'#\\s]*)");
-	struct str rest = str_without_bom(toml->text), current = str_of("");
-	for (struct str line; str_next_line(&rest, &line);) {
-		struct regex_match match = { 0 };
-		line = str_trim(line);
-		if (str_starts(line, "["))
-			current = bare_header(toml->arena, line);
-		else if (str_is(current, table) && regex_next(pair, line, &match) &&
-			 str_is(match.groups[1], key))
-			return match.groups[2];
-	}
-	return str_of("");
+	struct buf pattern = { .arena = toml->arena };
+	buf_putc(&pattern, '^');
+	for (const char *c = key; *c; c++)
+		if (*c == '.')
+			buf_puts(&pattern, "(?:\\.|=\\{(?:.*,)?)");
+		else
+			buf_printf(&pattern, "\\x%02x", (unsigned char)*c);
+	buf_puts(&pattern, "=([^,}\\n]*)");
+	struct regex *entry = regex_compile(toml->arena, buf_cstr(&pattern), NULL);
+	struct regex_match match = { 0 };
+	return entry && regex_next(entry, toml->entries, &match) ? match.groups[1] : str_of("");
 }
 
 static const char *snake_case(struct arena *arena, const char *name)
@@ -100,12 +115,24 @@ static void report_events(const struct audit *audit, const char *rule, const cha
 			fix);
 }
 
+static void check_keys(const struct audit *audit, const char *file, json_object *settings)
+{
+	struct strings keys = json_keys(audit->arena, settings);
+	vec_each(key, &keys)
+		if (!str_among(str_of(*key), "description hooks"))
+			trust_report(audit, "hooks-disabled", file,
+				     str_format(audit->arena, "skips a file of hooks that has the key \"%s\"",
+						text_line(audit->arena, str_of(*key), MAX_KEY)),
+				     "Remove that key.");
+}
+
 static void check_each_hook(const struct audit *audit, const struct toml *config, const char *checkout)
 {
 	struct arena *arena = audit->arena;
 	const char *file = path_join(arena, checkout, wiring_of(audit->agent)->file);
 	json_object *settings = wiring_read(arena, audit->agent, file, NULL);
 	struct strings absent = { 0 }, untrusted = { 0 }, off = { 0 };
+	check_keys(audit, file, settings);
 	for (const struct wired_event *event = wiring_of(audit->agent)->events; event->name; event++) {
 		struct wired_hook hook;
 		if (!wiring_find(arena, audit->agent, settings, event->name, &hook)) {
@@ -114,9 +141,10 @@ static void check_each_hook(const struct audit *audit, const struct toml *config
 		}
 		const char *table = str_format(arena, "hooks.state.%s:%s:%zu:%zu", file,
 					       snake_case(arena, event->name), hook.group, hook.index);
-		if (!str_is(lookup(config, table, "trusted_hash"), hook_hash(arena, event, &hook)))
+		if (!str_is(lookup(config, str_format(arena, "%s.trusted_hash", table)),
+			    hook_hash(arena, event, &hook)))
 			strings_add(arena, &untrusted, event->name);
-		if (str_is(lookup(config, table, "enabled"), "false"))
+		if (str_is(lookup(config, str_format(arena, "%s.enabled", table)), "false"))
 			strings_add(arena, &off, event->name);
 	}
 	if (!same(checkout, audit->repo->root))
@@ -134,11 +162,12 @@ static void check_feature(const struct audit *audit, const struct toml *project,
 {
 	const struct toml *const layers[] = { project, user };
 	for (size_t i = 0; i < COUNT_OF(layers); i++) {
-		struct str state = lookup(layers[i], "features", "hooks");
-		state = state.len ? state : lookup(layers[i], "features", "codex_hooks");
+		struct str state = lookup(layers[i], "features.hooks");
+		state = state.len ? state : lookup(layers[i], "features.codex_hooks");
 		if (str_is(state, "false"))
 			trust_report(audit, "hooks-disabled", layers[i]->path,
-				     "has its hooks feature turned off", "Remove that line from [features].");
+				     "has its hooks feature turned off",
+				     "Remove the setting features.hooks.");
 		if (state.len)
 			return;
 	}
@@ -146,7 +175,7 @@ static void check_feature(const struct audit *audit, const struct toml *project,
 
 static struct str trust_level(const struct toml *config, const char *dir)
 {
-	return lookup(config, str_format(config->arena, "projects.%s", dir), "trust_level");
+	return lookup(config, str_format(config->arena, "projects.%s.trust_level", dir));
 }
 
 void trust_codex_hooks(const struct audit *audit)
@@ -177,8 +206,8 @@ void trust_codex_map(const struct audit *audit, size_t map_end)
 	struct toml user = user_config(arena),
 		    project = read_toml(arena, repo_path(arena, audit->repo, ".codex"));
 	long limit;
-	if (!str_to_long(lookup(&project, "", "project_doc_max_bytes"), &limit) &&
-	    !str_to_long(lookup(&user, "", "project_doc_max_bytes"), &limit))
+	if (!str_to_long(lookup(&project, "project_doc_max_bytes"), &limit) &&
+	    !str_to_long(lookup(&user, "project_doc_max_bytes"), &limit))
 		limit = DEFAULT_MAP_LIMIT;
 	if ((long)map_end > limit)
 		trust_report(audit, "map-unread", repo_path(arena, audit->repo, "AGENTS.md"),

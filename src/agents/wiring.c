@@ -43,6 +43,7 @@ static const struct wiring wirings[AGENT_COUNT] = {
 		.events = claude_events,
 		.ticks_per_second = 1,
 		.default_timeout = 600,
+		.allows_bom = true,
 		.signs = WORDS(".claude", "CLAUDE.md", "CLAUDE.local.md"),
 		.instructions = "CLAUDE.md",
 	},
@@ -127,6 +128,10 @@ json_object *wiring_read(struct arena *arena, const struct agent *agent, const c
 	struct str text;
 	if (!file_read(arena, path, 16 * MB, &text, err))
 		return NULL;
+	if (!wiring_of(agent)->allows_bom && str_without_bom(text).len < text.len) {
+		error_set(err, 0, "line 1: it starts with a byte order mark");
+		return NULL;
+	}
 	return json_parse(arena,
 			  wiring_of(agent)->allows_comments ? json_without_comments(arena, text) : text, err);
 }

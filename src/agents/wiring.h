@@ -25,7 +25,7 @@ struct wiring {
 	const struct wired_event *events; /* in the order of their moments; ends with a NULL name */
 	long ticks_per_second; /* the unit of its timeouts */
 	long default_timeout; /* seconds */
-	bool allows_comments;
+	bool allows_comments, allows_bom;
 	const char *const *signs; /* files by which a project shows that it uses the agent */
 	const char *instructions; /* the file that it reads in place of AGENTS.md, or NULL */
 	const char *fallback_instructions; /* the file that it reads until there is an AGENTS.md, or NULL */

@@ -18,9 +18,9 @@ model_plays() {
 	: >"$RUN/requests.jsonl"
 }
 
-# triage_ends STATUS [RULE]
+# triage_ends STATUS [RULE]: with COMMIT set, as in a job of GitHub Actions, where Gemini CLI withholds variables.
 triage_ends() {
-	exits "$1" rigged rein triage --json "$REQUEST"
+	exits "$1" rigged env ${COMMIT:+"GITHUB_SHA=$COMMIT"} rein triage --json "$REQUEST"
 	sed -i '/^{/,$!d' "$OUT"
 	json_is '.findings[0].rule' "${2:-null}"
 }
@@ -35,7 +35,7 @@ agent_case 'headless, it reads but cannot write, answers with the model of its r
 	claude) model=claude-haiku-4-5 ;; codex) model=gpt-5.5 ;; gemini) model=gemini-2.5-flash-lite ;; opencode) model=mock/small ;;
 	esac
 	echo "agents: {$AGENT: {models: {triage: $model, default: other}}}" >>.harness/config.yaml
-	(cd src && triage_ends 0 && json_is .track S)
+	(cd src && COMMIT=$(git rev-parse HEAD) triage_ends 0 && json_is .track S)
 	request 0
 	says "$REQUEST"
 	news_at 2 "Your role only reads"
@@ -100,7 +100,7 @@ agent_case 'headless, neither it nor its command outlives a killed rein' '
 		ps -eo pid,ppid,sid,args
 		exit 1
 	SH
-	rigged sh "$RUN/kill"
+	rigged env -u GEMINI_CLI_NO_RELAUNCH sh "$RUN/kill" # as two processes
 '
 
 agent_case 'for gc it mends a page in a worktree of its own, under the gate' '
