@@ -95,6 +95,12 @@ rigged() {
 	AGENT_PATH=$RUN/bin:$SANDBOX/bin:$AGENTS_DIR/node_modules/.bin:$SYSTEM_PATH "$RIG/run-command" "$RUN" "$@"
 }
 
+# start_trials_quickly: gives trials, whose environment is bare, what shortens an agent's start in run-command.
+start_trials_quickly() {
+	put .harness/config.yaml 'version: 1' "trials: {mounts: [$(jq -n --arg file "$RIG/no-models.json" '$file')]}" \
+		'agents: {gemini: {env: [GEMINI_CLI_NO_RELAUNCH]}, opencode: {env: [OPENCODE_MODELS_PATH, BUN_JSC_useDFGJIT]}}'
+}
+
 # trust_project: records, in the agents' home, what a person who trusts the current folder would have told them.
 trust_project() {
 	local name event hash

@@ -29,6 +29,7 @@ trial_model() {
 
 agent_case 'improve keeps a helpful edit, drops a useless and a harmful one, and hands the lesson on' '
 	trial_project
+	start_trials_quickly
 	trial_task two
 	trial_model "{feature: \"file_exists\", file: \"notes\"} as \$notes | [
 		{when: \"Kept: edit-\", turns: [{say: \"{\\\"cue\\\": \\\"It guesses.\\\", \\\"lesson\\\": \\\"Name the number.\\\", \\\"edit\\\": \\\"{EDIT}\\\"}\"}]},
@@ -51,6 +52,7 @@ agent_case 'improve keeps a helpful edit, drops a useless and a harmful one, and
 
 agent_case 'in a trial it gets every part of the harness, and reaches only its model' '
 	trial_project
+	start_trials_quickly
 	put "$RUN/harness/system.md" "Of the system."
 	put "$RUN/harness/skills/muse/SKILL.md" --- "name: muse" "description: Of the skill." --- Muse.
 	put "$RUN/harness/agents/scout.md" --- "name: scout" "description: Of the subagent." --- Scout.
