@@ -27,7 +27,11 @@ static void print_json(struct arena *arena, const struct statuses *list, bool ha
 		json_put_string(item, "pull_request", status->pull_request);
 		json_put_string(item, "note", status->note);
 		json_put_int(item, "model_calls", status->model_calls);
-		json_put_int(item, "tokens", status->tokens);
+		/* An agent that is a command of the user's reports none. */
+		if (status->model_calls && !status->tokens)
+			json_put_string(item, "tokens", NULL);
+		else
+			json_put_int(item, "tokens", status->tokens);
 	}
 	cli_print_json(arena, report);
 }

@@ -147,13 +147,8 @@ static int run(struct call *call)
 	if (agent && !headless_choose(arena, repo, &config, agent, &err))
 		return cli_usage_error("%s", err.message);
 
-	struct asker asker = { arena,
-			       repo,
-			       &config,
-			       agent,
-			       "triage",
-			       .max_tokens = config.workflow.tokens,
-			       .progress = view_progress() };
+	struct asker asker = { arena, repo, &config, agent, "triage", .progress = view_progress() };
+	ask_start_budget(&asker);
 	struct triage triage = triage_run(&asker, &request);
 	const char *next = next_command(arena, &triage, request.by_agent);
 	if (cli_flag(call, "json") && !triage.outcome.misuse) {

@@ -25,7 +25,7 @@ static int run(struct call *call)
 		return view_outcome(call, flow.run.change, &outcome);
 	}
 	json_object *report = view_json(arena, flow.run.change, &outcome);
-	json_put_string(report, "path", flow.run.worktree);
+	json_put_string(report, "worktree", flow.run.worktree);
 	json_put_string(report, "branch", flow.run.branch);
 	json_put_string(report, "base", flow.run.base);
 	cli_print_json(arena, report);

@@ -32,6 +32,11 @@ bool view_try_open(struct call *call, enum flow_access access, struct flow *flow
 	*outcome = flow_open(call->arena, repo, *change, access, flow);
 	flow->asker.agent = cli_value(call, "agent");
 	flow->asker.progress = view_progress();
+	struct error err;
+	if (outcome_ok(outcome) && flow->asker.agent &&
+	    !headless_choose(call->arena, flow->repo, &flow->config, flow->asker.agent, &err))
+		*outcome =
+			outcome_misuse(outcome_of(call->arena, ABSTAIN, "no-agent", NULL, "%s", err.message));
 	return true;
 }
 

@@ -151,10 +151,10 @@ static void start_collectors(const struct flow *flow, struct proc **procs)
 	const struct run *run = &flow->run;
 	const char *code = str_format(arena, ":(exclude,literal)%s", run->folder);
 	const char *const *const calls[] = {
-		[COLLECT_COMMITS] =
-			WORDS("log", "--reverse", "--max-count=20", "--format=%s", "--name-status",
-			      str_format(arena, "%s..HEAD", run->base), "--", code),
-		[COLLECT_STATUS] = WORDS("status", "--short", "--", code),
+		[COLLECT_COMMITS] = WORDS("log", "--no-follow", "--no-show-signature", "--reverse",
+					  "--max-count=20", "--format=%s", "--name-status",
+					  str_format(arena, "%s..HEAD", run->base), "--", code),
+		[COLLECT_STATUS] = WORDS("status", "--porcelain", "--untracked-files=all", "--", code),
 		[COLLECT_DIFF] = WORDS("diff", "--no-ext-diff", "--no-color", run->head, "--", code),
 		[COLLECT_NAMES] = WORDS("diff", "--name-only", run->base, "--", code),
 	};

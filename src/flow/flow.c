@@ -2,31 +2,12 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "core/git.h"
 #include "flow/ship.h"
 #include "records/halt.h"
-
-#define MAX_CONFIG_ERRORS 10
-
-struct outcome outcome_of(struct arena *arena, enum verdict verdict, const char *rule, const char *fix,
-			  const char *format, ...)
-{
-	va_list args;
-	va_start(args, format);
-	const char *message = str_vformat(arena, format, args);
-	va_end(args);
-	return (struct outcome){ verdict, rule, message, fix };
-}
-
-static struct outcome misuse(struct outcome outcome)
-{
-	outcome.misuse = true;
-	return outcome;
-}
 
 /* `from` comes first. */
 static struct strings work_trees(struct arena *arena, const struct repo *from)
@@ -102,7 +83,7 @@ static struct outcome unknown_change(struct arena *arena, const struct repo *fro
 {
 	struct strings names = flow_changes(arena, from);
 	const char *nearest = strings_nearest(&names, change);
-	return misuse(outcome_of(
+	return outcome_misuse(outcome_of(
 		arena, ABSTAIN, "change",
 		nearest ? str_format(arena, "Did you mean '%s'?", text_line(arena, str_of(nearest), 200))
 			: "'rein status' lists the changes, and 'rein triage REQUEST' opens one.",
@@ -141,7 +122,7 @@ static bool is_left_over(struct arena *arena, const char *home, const struct rep
 static struct outcome check_dropped(struct arena *arena, const char *home, const struct run *run)
 {
 	if (!home)
-		return misuse(outcome_of(
+		return outcome_misuse(outcome_of(
 			arena, ABSTAIN, "change",
 			str_format(arena,
 				   "To bring it back: git worktree prune && git worktree add -b %s %s %s",
@@ -200,12 +181,8 @@ struct outcome flow_open(struct arena *arena, const struct repo *from, const cha
 		outcome = find_run(flow, from, change);
 	if (outcome_ok(&outcome))
 		outcome = flow_refresh(flow);
-	flow->asker = (struct asker){ arena,
-				      flow->repo,
-				      &flow->config,
-				      .subject = change,
-				      .deadline = clock_ms() + flow->config.workflow.minutes * 60000,
-				      .max_tokens = flow->config.workflow.tokens };
+	flow->asker = (struct asker){ arena, flow->repo, &flow->config, .subject = change };
+	ask_start_budget(&flow->asker);
 	return outcome_ok(&outcome) && access == FLOW_WRITE ? ship_recover(flow) : outcome;
 }
 
@@ -256,15 +233,11 @@ struct outcome flow_refresh(struct flow *flow)
 
 	struct findings errors = { 0 };
 	if (!run->head && !flow->repo->config_file)
-		return misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
-					 "%s has no config", flow->repo->root));
+		return outcome_misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
+						 "%s has no config", flow->repo->root));
 	if (!(run->head ? run_load_config(arena, flow->repo, run->base, &flow->config, &errors)
-			: config_load(arena, flow->repo, &flow->config, &errors))) {
-		struct buf text = { .arena = arena };
-		findings_format(&text, &errors, MAX_CONFIG_ERRORS);
-		return misuse(outcome_of(arena, ABSTAIN, "config", NULL, "the config is wrong\n%.*s",
-					 STR_ARG(str_trim(buf_str(&text)))));
-	}
+			: config_load(arena, flow->repo, &flow->config, &errors)))
+		return outcome_wrong_config(arena, "the config", &errors);
 	flow->framing = framing_read(arena, flow->repo->root, run->folder);
 	return (struct outcome){ 0 };
 }
@@ -280,8 +253,7 @@ static struct outcome save(struct flow *flow, struct journal_entry entry)
 	entry.config_hash = flow->config.hash;
 	if (run_save(flow->arena, flow->repo, run, entry, &err))
 		return (struct outcome){ 0 };
-	return outcome_of(flow->arena, STALL, "run-record",
-			  "Make room, or mend the permissions, and run it again.", "%s", err.message);
+	return outcome_unwritten(flow->arena, "run-record", &err);
 }
 
 struct outcome flow_save(struct flow *flow, const char *rule, enum verdict verdict, const char *message)

@@ -2,26 +2,10 @@
 #ifndef REIN_FLOW_FLOW_H
 #define REIN_FLOW_FLOW_H
 
+#include "flow/outcome.h"
 #include "records/ask.h"
 #include "records/framing.h"
 #include "records/run.h"
-
-/* How something ended. Zeroed, it went well. */
-struct outcome {
-	enum verdict verdict;
-	const char *rule;
-	const char *message; /* may have several lines */
-	const char *fix;
-	bool misuse; /* a wrong call or a wrong config */
-};
-
-struct outcome outcome_of(struct arena *arena, enum verdict verdict, const char *rule, const char *fix,
-			  const char *format, ...) PRINTF(5, 6);
-
-static inline bool outcome_ok(const struct outcome *outcome)
-{
-	return outcome->verdict == APPROVE && !outcome->misuse;
-}
 
 struct flow {
 	struct arena *arena;

@@ -28,6 +28,12 @@ static struct outcome commit_staged(struct flow *flow, const char *subject, cons
 	struct proc_result result = proc_run(arena, &spec);
 	if (proc_ok(&result))
 		return (struct outcome){ 0 };
+	/* Neither is the agent's to mend. */
+	struct error err;
+	struct str author;
+	if ((result.end != PROC_EXITED && !git_succeeded(arena, &result, &err)) ||
+	    !git_run(arena, flow->repo->root, WORDS("var", "GIT_AUTHOR_IDENT"), &author, &err))
+		return outcome_of_error(arena, STALL, "git", &err);
 	struct str said = str_trim(text_tail(text_plain(arena, result.out), 40, 3 * KB));
 	if (file_exists(draft))
 		return outcome_of(
@@ -56,10 +62,11 @@ struct outcome flow_commit(struct flow *flow, const char *type, const char *subj
 	struct str staged;
 	struct error err;
 	if (!git_run(arena, root, WORDS("add", "--all"), &staged, &err) ||
-	    !git_run(arena, root, WORDS("diff", "--cached", "--name-only", "--no-ext-diff"), &staged, &err))
-		return outcome_of(arena, STALL, "git", "Mend that, and run it again.", "%s", err.message);
+	    !git_run(arena, root, WORDS("diff", "--cached", "--name-only", "--ignore-submodules=none"),
+		     &staged, &err))
+		return outcome_of_error(arena, STALL, "git", &err);
 	struct outcome outcome = staged.len ? commit_staged(flow, subject, body) : (struct outcome){ 0 };
-	if (outcome.verdict == STALL)
+	if (same(outcome.rule, "commit-message"))
 		outcome = commit_staged(flow, conventional(arena, type, subject), NULL);
 	const char *head = outcome_ok(&outcome) ? flow_git(flow, WORDS("rev-parse", "HEAD")) : NULL;
 	if (head)

@@ -7,7 +7,7 @@
 
 #define TIMEOUT_MS 120000
 #define MAX_SAID 600
-#define NOT_ON_GITHUB "none of the git remotes" /* how gh begins to say so */
+#define MAX_URL 1000
 
 static const char *const *environment(struct arena *arena)
 {
@@ -65,7 +65,66 @@ const char *gh_absence(const struct error *err)
 {
 	if (err->code == ENOENT)
 		return "gh is not installed";
-	return strstr(err->message, NOT_ON_GITHUB) ? "gh knows no GitHub host among the remotes" : NULL;
+	/* It says the second where its token is in the environment. */
+	bool is_elsewhere = strstr(err->message, "none of the git remotes") ||
+			    strstr(err->message, "set the GH_HOST environment variable");
+	return is_elsewhere ? "gh knows no GitHub host among the remotes" : NULL;
+}
+
+const char *gh_open_draft(struct arena *arena, const char *root, const struct gh_draft *draft,
+			  struct error *err)
+{
+	struct str out;
+	if (!gh_run(arena, root,
+		    WORDS("pr", "create", "--draft", "--body-file=-",
+			  str_format(arena, "--head=%s", draft->head),
+			  str_format(arena, "--base=%s", draft->base),
+			  str_format(arena, "--title=%s", draft->title), draft->repository),
+		    draft->body, &out, err))
+		return NULL;
+	return text_line(arena, text_tail(out, 1, MAX_URL), MAX_URL);
+}
+
+/* A check run has a name and a conclusion; a commit status has a context and a state. */
+static const char *either(json_object *check, const char *key, const char *other)
+{
+	const char *text = json_get_string(check, key);
+	return text ? text : str_of(json_get_string(check, other)).ptr;
+}
+
+static enum ci_state state_of(json_object *check)
+{
+	struct str word = str_of(either(check, "conclusion", "state"));
+	if (!word.len || str_among(word, "PENDING EXPECTED"))
+		return CI_PENDING;
+	return str_is(word, "SUCCESS") ? CI_GREEN : str_among(word, "SKIPPED NEUTRAL") ? CI_NONE : CI_RED;
+}
+
+/* A run that a newer one cancelled stays in the list. One that failed counts: two jobs can share a name. */
+static bool is_superseded(json_object *checks, json_object *check)
+{
+	if (!same(json_get_string(check, "conclusion"), "CANCELLED"))
+		return false;
+	for (size_t i = 0; i < json_length(checks); i++) {
+		json_object *other = json_at(checks, i);
+		if (same(json_get_string(other, "name"), json_get_string(check, "name")) &&
+		    same(json_get_string(other, "workflowName"), json_get_string(check, "workflowName")) &&
+		    (state_of(other) == CI_PENDING || state_of(other) == CI_GREEN))
+			return true;
+	}
+	return false;
+}
+
+struct gh_checks gh_checks(struct arena *arena, json_object *view)
+{
+	struct gh_checks sorted = { 0 };
+	json_object *checks = json_get(view, "statusCheckRollup");
+	for (size_t i = 0; i < json_length(checks); i++) {
+		json_object *check = json_at(checks, i);
+		if (!is_superseded(checks, check))
+			strings_add(arena, &sorted.names[state_of(check)], either(check, "name", "context"));
+	}
+	return sorted;
 }
 
 bool gh_comment_once(struct arena *arena, const char *root, const char *pull_request, const char *key,

@@ -2,18 +2,18 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/path.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "check/report.h"
 #include "core/git.h"
+#include "flow/checks.h"
+#include "flow/remote.h"
 #include "flow/script.h"
 #include "flow/steps.h"
 #include "sensors/tamper.h"
 
 #define MAX_NAMED 10
-#define AGAIN "Mend that, and run it again."
 
 /* What differs between `commit` and the disk, outside the change's own folder. */
 static struct outcome code_since(const struct flow *flow, const char *commit, struct strings *paths)
@@ -21,7 +21,7 @@ static struct outcome code_since(const struct flow *flow, const char *commit, st
 	struct strings all = { 0 };
 	struct error err;
 	if (!diff_paths_since(flow->arena, flow->repo, commit, &all, &err))
-		return outcome_of(flow->arena, STALL, "git", AGAIN, "%s", err.message);
+		return outcome_of_error(flow->arena, STALL, "git", &err);
 	vec_each(path, &all)
 		if (!path_inside(flow->run.folder, *path))
 			strings_add(flow->arena, paths, *path);
@@ -42,7 +42,7 @@ static struct outcome check_branch(const struct flow *flow)
 }
 
 /* The lines of the change's metadata that only code may write. */
-static const char *counters_of(struct arena *arena, struct str metadata)
+static const char *counter_lines(struct arena *arena, struct str metadata)
 {
 	struct strings lines = { 0 };
 	struct regex *counter = regex_builtin(arena, "(?m)x-(?:gate|review|run)-.*\\S");
@@ -60,7 +60,7 @@ static void note_forgery(struct flow *flow)
 		flow_git(flow, WORDS("cat-file", "blob", str_format(arena, "%s:%s", flow->run.head, path)));
 	struct str now = { 0 };
 	file_read(arena, repo_path(arena, flow->repo, path), MB, &now, NULL);
-	if (!same(counters_of(arena, str_of(before)), counters_of(arena, now)))
+	if (!same(counter_lines(arena, str_of(before)), counter_lines(arena, now)))
 		strings_add_new(arena, &flow->run.forgeries,
 				str_format(arena, "the counters in %s were edited during a step", path));
 }
@@ -73,7 +73,7 @@ static struct outcome check_tampering(struct flow *flow)
 	struct error err;
 	if (!tamper_judge_since(arena, flow->repo, &flow->config, flow->run.base, &all,
 				&(struct strings){ 0 }, &err))
-		return outcome_of(arena, STALL, "git", AGAIN, "%s", err.message);
+		return outcome_of_error(arena, STALL, "git", &err);
 	vec_each(finding, &all) {
 		const char *key = str_format(arena, "%s: %s", finding->file, finding->message);
 		if (!strings_have(&flow->run.warned, key)) {
@@ -93,29 +93,6 @@ static struct outcome check_tampering(struct flow *flow)
 			  "then only a person can ship the change.",
 			  "the work weakens what judges it: %s\n%s", text_some(arena, &files, MAX_NAMED),
 			  buf_cstr(&text));
-}
-
-static void show_checks(const struct check_report *report, void *progress)
-{
-	vec_each(check, &report->checks)
-		if (check->outcome == CHECK_RUNNING) {
-			progress_doing(progress, "checking: %s", check->label);
-			return;
-		}
-}
-
-static struct check_report *run_stage(struct flow *flow, enum stage stage, const struct strings *files)
-{
-	int64_t left = flow->asker.deadline - clock_ms();
-	struct check_request request = { .stage = stage,
-					 .files = stage == STAGE_CI ? (struct strings){ 0 } : *files,
-					 .budget_ms = left > 0 ? left : 1,
-					 .progress = show_checks,
-					 .context = &flow->asker.progress };
-	struct check_report *report = check_run(flow->arena, flow->repo, &flow->config, &request);
-	struct journal_entry entry = report_journal_entry(flow->arena, &flow->config, report, "check");
-	journal_append(flow->arena, flow->repo, &entry, NULL);
-	return report;
 }
 
 static bool run_formatters(struct flow *flow, const struct check_report *report)
@@ -141,13 +118,13 @@ static bool is_unjudged(const struct flow *flow, const struct check_report *repo
 static struct outcome run_checks(struct flow *flow, enum stage stage, const struct strings *files)
 {
 	struct arena *arena = flow->arena;
-	struct check_report *report = run_stage(flow, stage, files);
+	struct check_report *report = checks_run(&flow->asker, stage, files);
 	if (report->verdict == REVISE && flow->run.at_work && run_formatters(flow, report))
-		report = run_stage(flow, stage, files);
+		report = checks_run(&flow->asker, stage, files);
 	const char *text = report_text(arena, report, REPORT_BOUNDED);
 	if (is_unjudged(flow, report))
-		return outcome_of(arena, STALL, "tooling", AGAIN, "the checks cannot judge the work\n%s",
-				  text);
+		return outcome_of(arena, STALL, "tooling", OUTCOME_AGAIN,
+				  "the checks cannot judge the work\n%s", text);
 	struct strings red = { 0 };
 	vec_each(check, &report->checks)
 		if (check->verdict > ABSTAIN && !check_is_advisory(check))
@@ -179,7 +156,7 @@ static struct outcome tick(struct flow *flow, const struct strings *done)
 	struct error err;
 	return framing_tick(flow->arena, &flow->framing, done, &err)
 		       ? (struct outcome){ 0 }
-		       : outcome_of(flow->arena, STALL, "framing", AGAIN, "%s", err.message);
+		       : outcome_of_error(flow->arena, STALL, "framing", &err);
 }
 
 static struct outcome check_step(struct flow *flow, const struct step *step, const struct strings *paths)
@@ -308,7 +285,7 @@ static struct outcome judge_change(struct flow *flow, const struct step *step, c
 		return outcome_of(arena, REVISE, "no-change",
 				  "Do the step there, or say why it needs no change.",
 				  "no code was changed in %s", flow->repo->root);
-	const char *outgrown = flow->framing.has_features ? NULL : track_outgrown(flow, &all);
+	const char *outgrown = track_outgrown(flow, &all);
 	if (outgrown)
 		return outcome_of(arena, STALL, "outgrown",
 				  "Take that edit back, or raise the track and approve the framing again.",
@@ -366,9 +343,11 @@ struct outcome judge_head(struct flow *flow)
 static void follow_base(struct flow *flow)
 {
 	struct run *run = &flow->run;
-	for (const char *const *prefix = WORDS("refs/heads/", "refs/remotes/origin/"); *prefix; prefix++) {
-		const char *branch = str_format(flow->arena, "%s%s", *prefix, run->base_branch);
-		const char *base = flow_git(flow, WORDS("merge-base", "HEAD", branch));
+	struct remote remote = remote_find(flow->arena, flow->repo->root, run->base_branch);
+	const char *const *branches = WORDS(str_format(flow->arena, "refs/heads/%s", run->base_branch),
+					    remote_ref(&remote, run->base_branch));
+	for (; *branches; branches++) {
+		const char *base = flow_git(flow, WORDS("merge-base", "HEAD", *branches));
 		if (base && flow_git(flow, WORDS("merge-base", "--is-ancestor", run->base, base)))
 			run->base = base;
 	}

@@ -171,7 +171,7 @@ static void take_account(struct flow *flow, const struct account *account)
 static struct turn give_up_reading(struct flow *flow, const struct step *step)
 {
 	struct outcome outcome =
-		outcome_of(flow->arena, ABSTAIN, "unreadable", "Write it yourself, or run this again.",
+		outcome_of(flow->arena, ABSTAIN, "unreadable-answer", "Write it yourself, or run this again.",
 			   "after two attempts %s cannot be read: %s", flow_path(flow, FRAMING_FEATURES),
 			   flow->framing.flaws.items->message);
 	flow->run.failures = 0;

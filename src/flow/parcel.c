@@ -10,6 +10,7 @@
 #include "core/snapshot.h"
 #include "flow/features.h"
 #include "flow/prose.h"
+#include "flow/scratch.h"
 
 #define MAX_CARRIED (64 * MB)
 
@@ -60,43 +61,17 @@ bool parcel_find(const struct flow *flow, const struct repo *home, struct parcel
 			 &parcel->ignored, err);
 }
 
-/* Runs git at home with `paths` as its input, on the index `index` or, if that is NULL, the user's own. */
-static bool git_with(const struct parcel *parcel, const char *index, const char *const *args,
-		     const struct strings *paths, struct str *out, struct error *err)
-{
-	struct arena *arena = parcel->arena;
-	struct proc_spec spec = git_spec(arena, parcel->home->root, args);
-	struct strings env = { 0 };
-	for (const char *const *name = git_clean_env; *name; name++)
-		strings_add(arena, &env,
-			    index && same(*name, "GIT_INDEX_FILE") ? str_format(arena, "%s=%s", *name, index)
-								   : *name);
-	strings_add(arena, &env, NULL);
-	struct buf input = { .arena = arena };
-	for (size_t i = 0; paths && i < paths->len; i++)
-		buf_add(&input, (struct str){ paths->items[i], strlen(paths->items[i]) + 1 });
-	spec.env = env.items;
-	spec.input = buf_str(&input);
-	struct proc_result result = proc_run(arena, &spec);
-	*out = result.out;
-	return git_succeeded(arena, &result, err);
-}
-
 /* The tree of `commit`, with the parcel's paths as they are on the disk. */
 static const char *tree_with_parcel(const struct parcel *parcel, const char *commit, struct error *err)
 {
 	struct arena *arena = parcel->arena;
 	const char *index = run_path(arena, parcel->home, parcel->run->change, "index");
-	struct str out;
 	/* The run's lock is ours, so only a kill can have left git's. */
 	unlink(str_format(arena, "%s.lock", index));
-	bool made = git_with(parcel, index, WORDS("read-tree", commit), NULL, &out, err) &&
-		    git_with(parcel, index,
-			     WORDS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-			     &parcel->paths, &out, err) &&
-		    git_with(parcel, index, WORDS("write-tree"), NULL, &out, err);
+	const char *tree = scratch_tree(&(struct scratch){ arena, parcel->home->root, index }, commit,
+					&parcel->paths, err);
 	unlink(index);
-	return made ? str_dup(arena, str_trim(out)) : NULL;
+	return tree;
 }
 
 const char *parcel_commit(const struct parcel *parcel, const char *parent, struct error *err)
@@ -193,11 +168,10 @@ static bool put_back(const struct parcel *parcel, const struct strings *paths, s
 {
 	struct arena *arena = parcel->arena;
 	struct strings tracked = { 0 }, restored = { 0 };
+	const struct scratch home = { arena, parcel->home->root };
 	struct str out;
-	if (!git_with(parcel, NULL,
-		      WORDS("--literal-pathspecs", "reset", "--quiet", "--pathspec-from-file=-",
-			    "--pathspec-file-nul"),
-		      paths, &out, err) ||
+	if (!scratch_git(&home, WORDS("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"),
+			 paths, &out, err) ||
 	    !git_names(arena, parcel->home->root, WORDS("ls-files", "-z"), &tracked, err))
 		return false;
 	vec_each(path, paths) {
@@ -206,8 +180,8 @@ static bool put_back(const struct parcel *parcel, const struct strings *paths, s
 		else if (!remove_file(parcel, *path, err))
 			return false;
 	}
-	return git_with(parcel, NULL, WORDS("checkout-index", "--force", "--index", "-z", "--stdin"),
-			&restored, &out, err);
+	return scratch_git(&home, WORDS("checkout-index", "--force", "--index", "-z", "--stdin"), &restored,
+			   &out, err);
 }
 
 bool parcel_withdraw(const struct parcel *parcel, const char *commit, struct strings *kept, struct error *err)

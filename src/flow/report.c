@@ -187,8 +187,7 @@ static struct outcome write_report(struct flow *flow)
 	if (counters_write(flow->arena, flow->repo->root, &flow->run, &err) &&
 	    file_replace(flow_path(flow, RUN_REPORT_FILE), finished(&text), 0666, &err))
 		return flow_refresh(flow);
-	return outcome_of(flow->arena, STALL, "report",
-			  "Make room, or mend the permissions, and run it again.", "%s", err.message);
+	return outcome_unwritten(flow->arena, "report", &err);
 }
 
 struct outcome report_commit(struct flow *flow)

@@ -2,18 +2,17 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "check/report.h"
 #include "core/git.h"
 #include "core/snapshot.h"
+#include "flow/checks.h"
 #include "flow/review_inside.h"
 #include "flow/review_pull.h"
+#include "flow/scratch.h"
 #include "sensors/diff.h"
 
-#define MAX_CONFIG_ERRORS 10
 #define MAX_NAME 200
 
 struct job {
@@ -26,17 +25,6 @@ struct job {
 	const char *trusted; /* of a pull request: the commit whose config and agent settings hold */
 	const char *checks; /* what they gave, as a sentence */
 };
-
-static struct outcome wrong_call(struct outcome outcome)
-{
-	outcome.misuse = true;
-	return outcome;
-}
-
-static struct outcome git_trouble(struct arena *arena, const struct error *err)
-{
-	return outcome_of(arena, ABSTAIN, "git", "Mend that, and run it again.", "%s", err->message);
-}
 
 static const char *commit_of(const struct job *job, const char *name)
 {
@@ -51,8 +39,8 @@ static struct outcome fork_from(struct job *job, const char *target)
 	struct arena *arena = job->arena;
 	const char *shown = text_line(arena, str_of(target), MAX_NAME);
 	if (!(job->trusted = commit_of(job, target)))
-		return wrong_call(outcome_of(arena, ABSTAIN, "base", "Name a branch, a tag or a commit.",
-					     "there is no commit '%s'", shown));
+		return outcome_misuse(outcome_of(arena, ABSTAIN, "base", "Name a branch, a tag or a commit.",
+						 "there is no commit '%s'", shown));
 	job->review->base =
 		git_line(arena, job->repo->root, WORDS("merge-base", job->trusted, job->review->commit));
 	if (job->review->base)
@@ -67,18 +55,15 @@ static struct outcome load_config(struct job *job, const char *commit)
 	struct arena *arena = job->arena;
 	struct findings errors = { 0 };
 	if (!commit && !job->repo->config_file)
-		return wrong_call(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' first.",
-					     "%s has no .harness/config.yaml", job->repo->root));
+		return outcome_misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' first.",
+						 "%s has no .harness/config.yaml", job->repo->root));
 	if (commit ? run_load_config(arena, job->repo, commit, &job->report->config, &errors)
 		   : config_load(arena, job->repo, &job->report->config, &errors))
 		return (struct outcome){ 0 };
 	if (commit && !job->report->config.file)
 		return outcome_of(arena, ABSTAIN, "config", "Merge .harness/ into the base branch first.",
 				  "the base's config judges this review, and %.12s has none", commit);
-	struct buf text = { .arena = arena };
-	findings_format(&text, &errors, MAX_CONFIG_ERRORS);
-	return wrong_call(outcome_of(arena, ABSTAIN, "config", NULL, "the %sconfig is wrong\n%.*s",
-				     commit ? "base commit's " : "", STR_ARG(str_trim(buf_str(&text)))));
+	return outcome_wrong_config(arena, commit ? "the base commit's config" : "the config", &errors);
 }
 
 /* A branch may add or reword a question for its own review, but not take one away. */
@@ -113,24 +98,14 @@ static bool read_work_tree(struct job *job, struct error *err)
 	if (review->commit && !snapshot->dirty.len)
 		return true;
 
-	struct buf paths = { .arena = arena };
-	vec_each(file, &snapshot->dirty)
-		buf_add(&paths, (struct str){ file->path, strlen(file->path) + 1 });
+	struct strings paths = snapshot_paths(arena, &snapshot->dirty);
 	const char *dir = dir_make_temporary(arena, "rein-review", err);
 	if (!dir)
 		return false;
-	const char *index = path_join(arena, dir, "index");
-	struct str tree, none = { 0 };
-	bool made = review_git(review, index, WORDS("read-tree", review->commit ? review->commit : "--empty"),
-			       none, NULL, err) &&
-		    review_git(review, index,
-			       WORDS("update-index", "--add", "--remove", "--replace", "-z", "--stdin"),
-			       buf_str(&paths), NULL, err) &&
-		    review_git(review, index, WORDS("write-tree"), none, &tree, err);
+	review->tree = scratch_tree(&(struct scratch){ arena, review->root, path_join(arena, dir, "index") },
+				    review->commit, &paths, err);
 	dir_remove(dir);
-	if (made)
-		review->tree = str_dup(arena, str_trim(tree));
-	return made;
+	return review->tree;
 }
 
 static struct outcome find_base(struct job *job)
@@ -181,7 +156,7 @@ static struct outcome aim_at_branch(struct job *job)
 		review->folder = flow->run.folder;
 	}
 	if (!read_work_tree(job, &err))
-		return git_trouble(arena, &err);
+		return outcome_of_error(arena, ABSTAIN, "git", &err);
 	if (flow->run.head && !job->request->base)
 		follow_run(job, &flow->run);
 	else
@@ -234,9 +209,9 @@ static struct outcome aim_at_pull(struct job *job)
 	review->tree = review->commit = job->pull.head;
 	review->description = job->pull.description;
 	if (request->change && !(review->folder = folder_in_tree(job, request->change)))
-		return wrong_call(outcome_of(job->arena, ABSTAIN, "change", "Leave the name out.",
-					     "the pull request has no change '%s'",
-					     text_line(job->arena, str_of(request->change), MAX_NAME)));
+		return outcome_misuse(outcome_of(job->arena, ABSTAIN, "change", "Leave the name out.",
+						 "the pull request has no change '%s'",
+						 text_line(job->arena, str_of(request->change), MAX_NAME)));
 	/* The tip judges, not the merge base: an author can branch from before any rule. */
 	outcome = fork_from(job, request->base ? request->base : target);
 	return outcome_ok(&outcome) ? load_config(job, job->trusted) : outcome;
@@ -254,25 +229,10 @@ static struct outcome find_own_pull(struct job *job)
 			  "this work tree is not what %s holds", job->pull.url);
 }
 
-static void show_checks(const struct check_report *report, void *context)
-{
-	const struct job *job = context;
-	vec_each(check, &report->checks) {
-		if (check->outcome == CHECK_RUNNING) {
-			progress_doing(&job->request->progress, "checking first: %s", check->label);
-			return;
-		}
-	}
-}
-
 static struct outcome run_checks(struct job *job)
 {
-	const struct config *config = &job->report->config;
 	const struct check_report *checks = job->report->checks =
-		check_run(job->arena, job->repo, config,
-			  &(struct check_request){ STAGE_STOP, .progress = show_checks, .context = job });
-	struct journal_entry entry = report_journal_entry(job->arena, config, checks, "check");
-	journal_append(job->arena, job->repo, &entry, NULL);
+		checks_run(&job->report->asker, STAGE_STOP, NULL);
 	job->checks = "The checks passed.";
 	if (checks->verdict == APPROVE)
 		return (struct outcome){ 0 };
@@ -284,18 +244,18 @@ static struct outcome run_checks(struct job *job)
 static struct outcome read_checks(struct job *job)
 {
 	struct arena *arena = job->arena;
-	const struct pull *pull = &job->pull;
-	if (pull->failed.len)
+	const struct strings *names = job->pull.checks.names;
+	size_t passed = names[CI_GREEN].len, pending = names[CI_PENDING].len;
+	if (names[CI_RED].len)
 		return outcome_of(arena, REVISE, "review-not-green", "Get them to pass first.",
 				  "the pull request's checks failed, so no reviewer ran: %s",
-				  text_line(arena, str_of(strings_join(arena, &pull->failed, ", ")), KB));
-	job->checks =
-		str_format(arena, "Its checks: %zu passed, %zu unfinished.", pull->passed, pull->pending);
-	if (!pull->passed || pull->pending)
+				  text_line(arena, str_of(strings_join(arena, &names[CI_RED], ", ")), KB));
+	job->checks = str_format(arena, "Its checks: %zu passed, %zu unfinished.", passed, pending);
+	if (!passed || pending)
 		strings_add(arena, &job->review->notes,
 			    str_format(arena,
 				       "not known to be green: %s passed, %zu unfinished, and rein ran none",
-				       text_count(arena, pull->passed, "check"), pull->pending));
+				       text_count(arena, passed, "check"), pending));
 	return (struct outcome){ 0 };
 }
 
@@ -313,7 +273,7 @@ static struct outcome prepare(struct job *job)
 	const char *named = !request->agent && job->review->run ? job->review->run->agent : request->agent;
 	if (!(asker->agent = headless_choose(job->arena, job->repo, asker->config, named, &err))) {
 		outcome = outcome_of(job->arena, ABSTAIN, "no-agent", NULL, "%s", err.message);
-		return request->agent ? wrong_call(outcome) : outcome;
+		return request->agent ? outcome_misuse(outcome) : outcome;
 	}
 	if (request->pull_request)
 		return read_checks(job);
@@ -326,8 +286,7 @@ static struct outcome carry_out(struct job *job)
 {
 	struct review_report *report = job->report;
 	struct error err;
-	report->asker.deadline = clock_ms() + report->config.workflow.minutes * 60000;
-	report->asker.max_tokens = report->config.workflow.tokens;
+	ask_start_budget(&report->asker);
 	struct outcome outcome =
 		job->request->pull_request ? pull_ask(job->review, job->trusted) : review_ask(job->review);
 	if (!outcome_ok(&outcome) || !job->request->comment)

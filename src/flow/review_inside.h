@@ -8,10 +8,6 @@
 #define REVIEW_RULES_ROLE "rules-reviewer"
 #define REVIEW_COPY_SUFFIX ".txt"
 
-/* Runs git in the review's root, with no hook. `index` stands in for the user's, unless it is NULL. */
-bool review_git(const struct review *review, const char *index, const char *const *args, struct str input,
-		struct str *out, struct error *err);
-
 /* A file of a commit or tree, fit for a prompt. False if there is none, or it is over 8 MB. */
 bool review_read(const struct review *review, const char *tree, const char *path, struct str *text);
 

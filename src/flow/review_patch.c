@@ -5,41 +5,17 @@
 #include "base/text.h"
 #include "core/git.h"
 #include "flow/review_inside.h"
+#include "flow/scratch.h"
 
 #define MAX_PART (120 * KB)
 #define MAX_PARTS 8
+#define MAX_PATCH (128 * MB)
 #define MAX_BLOB (8 * MB)
 #define MAX_GENERATED (20 * KB)
 #define MAX_DOCUMENTS (96 * KB)
 #define MAX_NAMED 600
 
 #define LOCK_FILES "{*.lock,*.lockfile,*-lock.json,*-lock.yaml,*.lock.json,npm-shrinkwrap.json,go.sum}"
-
-bool review_git(const struct review *review, const char *index, const char *const *args, struct str input,
-		struct str *out, struct error *err)
-{
-	struct arena *arena = review->arena;
-	struct strings words =
-		strings_of(arena, WORDS("-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false", "-c",
-					"core.quotePath=false", "--literal-pathspecs"));
-	do
-		strings_add(arena, &words, *args);
-	while (*args++);
-	struct strings env = strings_of(arena, WORDS("GIT_DIFF_OPTS"));
-	for (const char *const *name = git_clean_env; *name; name++)
-		strings_add(arena, &env,
-			    index && same(*name, "GIT_INDEX_FILE") ? str_format(arena, "%s=%s", *name, index)
-								   : *name);
-	strings_add(arena, &env, NULL);
-
-	struct proc_spec spec = git_spec(arena, review->root, words.items);
-	spec.env = env.items;
-	spec.input = input;
-	struct proc_result result = proc_run(arena, &spec);
-	if (out)
-		*out = result.out;
-	return git_succeeded(arena, &result, err);
-}
 
 /* On a terminal an escape or a lone carriage return hides code. A reviewer gets its Unicode picture. */
 static struct str visible(struct arena *arena, struct str bytes)
@@ -81,17 +57,34 @@ static struct str take_patch(struct str *rest, char status)
 }
 
 /* With --text, a .gitattributes in the diff cannot pass code off as binary. */
+static bool read_patch(const struct review *review, struct str *patch, struct error *err)
+{
+	struct arena *arena = review->arena;
+	struct proc_spec spec = git_spec(arena, review->root,
+					 WORDS("-c", "core.quotePath=false", "diff-tree", "-r", "-M",
+					       "--ignore-submodules=none", "--unified=6", "--text",
+					       review->base, review->tree, "--"));
+	struct strings env = strings_of(arena, git_clean_env);
+	strings_add(arena, &env, "GIT_DIFF_OPTS");
+	strings_add(arena, &env, NULL);
+	spec.env = env.items;
+	spec.max_output = MAX_PATCH;
+	struct proc_result result = proc_run(arena, &spec);
+	*patch = result.out;
+	if (result.end != PROC_FLOODED)
+		return git_succeeded(arena, &result, err);
+	error_set(err, EFBIG, "the diff is over %zu MB, binary files included", MAX_PATCH / MB);
+	return false;
+}
+
 static bool read_files(struct review *review, struct error *err)
 {
 	struct str names, patch, none = { 0 };
-	if (!review_git(review, NULL,
-			WORDS("diff-tree", "-r", "-M", "--ignore-submodules=none", "--name-status", "-z",
-			      review->base, review->tree, "--"),
-			none, &names, err) ||
-	    !review_git(review, NULL,
-			WORDS("diff-tree", "-r", "-M", "--ignore-submodules=none", "--unified=6", "--text",
-			      review->base, review->tree, "--"),
-			none, &patch, err))
+	if (!git_run(review->arena, review->root,
+		     WORDS("diff-tree", "-r", "-M", "--ignore-submodules=none", "--name-status", "-z",
+			   review->base, review->tree, "--"),
+		     &names, err) ||
+	    !read_patch(review, &patch, err))
 		return false;
 	for (struct str status, from, to; str_next(&names, '\0', &status) && str_next(&names, '\0', &from);) {
 		if (*status.ptr != 'R' || !str_next(&names, '\0', &to))
@@ -117,24 +110,24 @@ static struct patch_file *find_file(const struct review *review, const char *pat
 static void leave_out_generated(struct review *review)
 {
 	struct arena *arena = review->arena;
-	struct buf large = { .arena = arena };
+	struct strings large = { 0 };
 	vec_each(file, &review->files) {
 		if (file->text.len <= MAX_GENERATED)
 			continue;
 		if (glob_match(LOCK_FILES, path_name(file->path)))
 			file->left_out = "lock file";
 		else
-			buf_add(&large, (struct str){ file->path, strlen(file->path) + 1 });
+			strings_add(arena, &large, file->path);
 	}
 	const char *dir = large.len ? dir_make_temporary(arena, "rein-review", NULL) : NULL;
 	if (!dir)
 		return;
-	const char *index = path_join(arena, dir, "index");
-	struct str rows = { 0 }, path, name, value;
-	if (review_git(review, index, WORDS("read-tree", review->base), rows, NULL, NULL))
-		review_git(review, index,
-			   WORDS("check-attr", "--cached", "-z", "--stdin", "linguist-generated"),
-			   buf_str(&large), &rows, NULL);
+	const struct scratch base = { arena, review->root, path_join(arena, dir, "index") };
+	struct str rows, path, name, value;
+	if (scratch_git(&base, WORDS("read-tree", "--no-recurse-submodules", review->base), NULL, &rows,
+			NULL))
+		scratch_git(&base, WORDS("check-attr", "--cached", "-z", "--stdin", "linguist-generated"),
+			    &large, &rows, NULL);
 	dir_remove(dir);
 	while (str_next(&rows, '\0', &path) && str_next(&rows, '\0', &name) &&
 	       str_next(&rows, '\0', &value)) {
@@ -240,7 +233,10 @@ struct outcome review_gather(struct review *review)
 	struct strings covered = { 0 }, left_out = { 0 };
 	struct error err;
 	if (!read_files(review, &err) || !read_documents(review, &covered, &err))
-		return outcome_of(arena, ABSTAIN, "git", "Mend that, and run it again.", "%s", err.message);
+		return err.code == EFBIG ? outcome_of(arena, ABSTAIN, "review-too-large",
+						      "Split the change, or keep its large files in Git LFS.",
+						      "%s", err.message)
+					 : outcome_of_error(arena, ABSTAIN, "git", &err);
 	leave_out_generated(review);
 	vec_each(file, &review->files) {
 		if (file->left_out)

@@ -5,33 +5,12 @@
 #include "base/text.h"
 #include "core/git.h"
 #include "flow/desk.h"
-#include "flow/gh.h"
 #include "flow/review_inside.h"
 #include "records/markdown.h"
 
 #define DESK "rein-review-desk" /* where the reviewers run */
 #define COPIES "rein-pull-request"
 #define COMMIT_LEN 40
-
-static const struct str no_input;
-
-static void count_checks(struct arena *arena, json_object *rollup, struct pull *pull)
-{
-	for (size_t i = 0; i < json_length(rollup); i++) {
-		/* A check run has a name and a conclusion, and a commit status a context and a state. */
-		json_object *check = json_at(rollup, i);
-		bool is_run = json_get_str(check, "name").len;
-		struct str state = json_get_str(check, is_run ? "conclusion" : "state");
-		if (str_is(state, "SUCCESS"))
-			pull->passed++;
-		else if (!state.len || str_among(state, "PENDING EXPECTED"))
-			pull->pending++;
-		else if (str_among(state, "FAILURE ERROR TIMED_OUT STARTUP_FAILURE"))
-			strings_add_new(
-				arena, &pull->failed,
-				text_line(arena, json_get_str(check, is_run ? "name" : "context"), 100));
-	}
-}
 
 struct outcome pull_view(const struct review *review, const char *number, struct pull *pull)
 {
@@ -43,7 +22,7 @@ struct outcome pull_view(const struct review *review, const char *number, struct
 	if (!view)
 		return outcome_of(arena, ABSTAIN, "gh",
 				  err.code == ENOENT ? "Install GitHub's CLI, gh."
-				  : number	     ? "Check the number, and 'gh auth status'."
+				  : number ? "Check the number, 'gh auth status' and the token's permissions."
 					   : "Open a pull request for this branch, or name one with --pr N.",
 				  "%s", err.message);
 	*pull = (struct pull){ json_get_string(view, "url"), json_get_string(view, "headRefOid"),
@@ -54,7 +33,7 @@ struct outcome pull_view(const struct review *review, const char *number, struct
 	    strspn(pull->head, "0123456789abcdef") != COMMIT_LEN)
 		return outcome_of(arena, ABSTAIN, "gh", "Update gh.",
 				  "gh did not give the pull request's URL, commit and base");
-	count_checks(arena, json_get(view, "statusCheckRollup"), pull);
+	pull->checks = gh_checks(arena, view);
 	return (struct outcome){ 0 };
 }
 
@@ -80,11 +59,12 @@ static const char *remote_of(const struct review *review, const struct pull *pul
 
 static bool fetch(const struct review *review, const char *remote, const char *refspec, struct error *err)
 {
-	return review_git(review, NULL,
-			  WORDS("-c", "credential.helper=!gh auth git-credential", "fetch", "--quiet",
-				"--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--", remote,
-				refspec),
-			  no_input, NULL, err);
+	struct str out;
+	return git_run(review->arena, review->root,
+		       WORDS("-c", "core.hooksPath=/dev/null", "-c",
+			     "credential.helper=!gh auth git-credential", "fetch", "--quiet", "--no-tags",
+			     "--no-write-fetch-head", "--no-recurse-submodules", "--", remote, refspec),
+		       &out, err);
 }
 
 static bool has_commit(const struct review *review, const char *name)
@@ -98,7 +78,7 @@ struct outcome pull_fetch(struct review *review, const char *number, const struc
 {
 	struct arena *arena = review->arena;
 	const char *remote = remote_of(review, pull);
-	struct error err;
+	struct error err = { .message = "its base branch did not arrive" };
 	*target = str_format(arena, "refs/remotes/%s/%s", remote, pull->base_branch);
 	bool fetched = fetch(review, remote,
 			     str_format(arena, "+refs/heads/%s:%s", pull->base_branch, *target), &err);
@@ -155,7 +135,7 @@ struct outcome pull_ask(struct review *review, const char *trusted)
 	review->copies = COPIES;
 	struct outcome outcome =
 		ready ? review_ask(review)
-		      : outcome_of(arena, ABSTAIN, "git", "Mend that, and run it again.",
+		      : outcome_of(arena, ABSTAIN, "git", OUTCOME_AGAIN,
 				   "cannot check out the base for the reviewers: %s", err.message);
 	review->asker->repo = home;
 	desk_close(arena, &desk);

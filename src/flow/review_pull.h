@@ -3,12 +3,12 @@
 #ifndef REIN_FLOW_REVIEW_PULL_H
 #define REIN_FLOW_REVIEW_PULL_H
 
+#include "flow/gh.h"
 #include "flow/review.h"
 
 struct pull {
 	const char *url, *head, *base_branch, *description;
-	struct strings failed; /* the names of its checks that did */
-	size_t passed, pending;
+	struct gh_checks checks;
 };
 
 /* A NULL `number` stands for the pull request of the current branch. */

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "core/git.h"
+#include "flow/judge.h"
 #include "flow/report.h"
 #include "flow/ship_steps.h"
 #include "flow/step.h"
@@ -71,8 +72,29 @@ static struct outcome record_waiver(const struct shipment *shipment)
 					     .config_hash = flow->config.hash };
 	if (!rules.len || journal_append(flow->arena, flow->repo, &entry, &err))
 		return (struct outcome){ 0 };
-	return outcome_of(flow->arena, STALL, "journal",
-			  "Make room, or mend the permissions, and run it again.", "%s", err.message);
+	return outcome_unwritten(flow->arena, "journal", &err);
+}
+
+static struct outcome verify(const struct shipment *shipment)
+{
+	struct flow *flow = shipment->flow;
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	if (same(run->verified, run->head))
+		return (struct outcome){ 0 };
+	progress_doing(&flow->asker.progress, "verifying");
+	struct outcome outcome = judge_head(flow);
+	if (!outcome_ok(&outcome))
+		return outcome;
+	if (run->red)
+		run->reported = NULL;
+	const char *text = run->red ? run->failure : run->verification;
+	outcome = flow_save(flow, "verify", run->red ? REVISE : APPROVE, text);
+	if (!run->red || !outcome_ok(&outcome))
+		return outcome;
+	return outcome_of(arena, REVISE, "red-checks",
+			  str_format(arena, "Have it mended: %s", step_command(flow, "implement")),
+			  "on what would be shipped, %s", text);
 }
 
 static struct outcome complete_report(const struct shipment *shipment)
@@ -86,16 +108,18 @@ struct outcome ship_run(struct flow *flow, enum clearance granted)
 	/* What leaves the machine is judged again: the base branch may have brought another config, and a
 	 * hook of git's more than the archive. */
 	static struct outcome (*const steps[])(const struct shipment *) = {
-		admit,	     record_waiver, ship_bring_in_base, ship_verify, complete_report, ship_archive,
-		ship_verify, admit,	    ship_publish,
+		admit,	record_waiver, ship_bring_in_base, verify, complete_report, ship_archive,
+		verify, admit,	       ship_publish,
 	};
 	if (ship_is_over(flow))
 		return (struct outcome){ .message = flow->run.shipped };
-	struct shipment shipment = { flow, granted };
+
 	struct outcome outcome = flow_refresh(flow);
 	if (outcome_ok(&outcome))
 		outcome = ship_post_owed_review(flow);
-	ship_find_remote(&shipment);
+	struct shipment shipment = {
+		flow, granted, remote_find(flow->arena, flow->repo->root, str_of(flow->run.base_branch).ptr)
+	};
 	for (size_t i = 0; i < COUNT_OF(steps) && outcome_ok(&outcome); i++)
 		outcome =
 			halt_is_on(flow->arena, flow->repo) ? flow_halted(flow->arena) : steps[i](&shipment);
@@ -107,4 +131,24 @@ struct outcome ship_run(struct flow *flow, enum clearance granted)
 							.config_hash = flow->config.hash },
 			       NULL);
 	return outcome;
+}
+
+struct outcome ship_forget_pending(struct flow *flow)
+{
+	flow->run.pending = NULL;
+	struct outcome outcome =
+		flow_save(flow, "resume", APPROVE, "a commit that was begun is left for later");
+	return outcome_ok(&outcome) ? flow_refresh(flow) : outcome;
+}
+
+struct outcome ship_recover(struct flow *flow)
+{
+	const struct run *run = &flow->run;
+	if (!run->head || run->shipped)
+		return (struct outcome){ 0 };
+	if (!run->pending)
+		return run->verified && !run->at_work ? ship_recover_merge(flow) : (struct outcome){ 0 };
+	if (same(run->pending, RUN_REPORT_FILE))
+		return report_is_all_that_changed(flow) ? report_commit(flow) : ship_forget_pending(flow);
+	return ship_recover_archive(flow);
 }

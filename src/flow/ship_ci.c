@@ -1,9 +1,8 @@
-/* Reading a pull request's checks. */
+/* Waiting for a pull request's checks. */
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "flow/gh.h"
 #include "flow/ship_steps.h"
 #include "records/halt.h"
 
@@ -13,44 +12,9 @@
 #define MAX_ERRORS 3 /* in a row */
 #define MAX_NAMED 300
 
-/* A check run has a name and a conclusion; a commit status has a context and a state. */
-static const char *either(json_object *check, const char *key, const char *other)
+static struct ci summarise(struct arena *arena, struct gh_checks checks)
 {
-	const char *text = json_get_string(check, key);
-	return text ? text : str_of(json_get_string(check, other)).ptr;
-}
-
-static enum ci_state state_of(json_object *check)
-{
-	struct str word = str_of(either(check, "conclusion", "state"));
-	if (!word.len || str_among(word, "PENDING EXPECTED"))
-		return CI_PENDING;
-	return str_is(word, "SUCCESS") ? CI_GREEN : str_among(word, "SKIPPED NEUTRAL") ? CI_NONE : CI_RED;
-}
-
-/* A run that a newer one cancelled stays in the list. One that failed counts: two jobs can share a name. */
-static bool is_superseded(json_object *checks, json_object *check)
-{
-	if (!same(json_get_string(check, "conclusion"), "CANCELLED"))
-		return false;
-	for (size_t i = 0; i < json_length(checks); i++) {
-		json_object *other = json_at(checks, i);
-		if (same(json_get_string(other, "name"), json_get_string(check, "name")) &&
-		    same(json_get_string(other, "workflowName"), json_get_string(check, "workflowName")) &&
-		    (state_of(other) == CI_PENDING || state_of(other) == CI_GREEN))
-			return true;
-	}
-	return false;
-}
-
-static struct ci read_checks(struct arena *arena, json_object *checks)
-{
-	struct strings names[CI_RED + 1] = { 0 };
-	for (size_t i = 0; i < json_length(checks); i++) {
-		json_object *check = json_at(checks, i);
-		if (!is_superseded(checks, check))
-			strings_add(arena, &names[state_of(check)], either(check, "name", "context"));
-	}
+	const struct strings *names = checks.names;
 	enum ci_state state = names[CI_RED].len	      ? CI_RED
 			      : names[CI_PENDING].len ? CI_PENDING
 			      : names[CI_GREEN].len   ? CI_GREEN
@@ -79,7 +43,7 @@ static bool look(struct arena *arena, const struct flow *flow, struct ci *ci, st
 	/* Just after a push, GitHub still shows the checks of the commit before. */
 	const char *head = json_get_string(view, "headRefOid");
 	*ci = same(head, flow->run.head)
-		      ? read_checks(arena, json_get(view, "statusCheckRollup"))
+		      ? summarise(arena, gh_checks(arena, view))
 		      : (struct ci){ CI_PENDING,
 				     str_format(arena, "the pull request is at %.12s, and rein pushed %.12s",
 						str_of(head).ptr, flow->run.head) };

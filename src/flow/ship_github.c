@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "flow/gh.h"
 #include "flow/report.h"
 #include "flow/ship_steps.h"
 #include "flow/step.h"
@@ -22,9 +21,8 @@ static struct outcome stop_at_branch(struct flow *flow, const char *why)
 {
 	const struct run *run = &flow->run;
 	return ship_end(flow, str_format(flow->arena,
-					 "the branch %s is ready to merge%s%s; nothing was pushed, as %s",
-					 run->branch, run->base_branch ? " into " : "",
-					 str_of(run->base_branch).ptr, why));
+					 "the branch %s is ready to merge into %s; nothing was pushed, as %s",
+					 run->branch, run->base_branch, why));
 }
 
 /* Sets `url` to the branch's open pull request, if it has one. */
@@ -34,12 +32,34 @@ static bool find_open(const struct shipment *shipment, const char **url, struct 
 	json_object *list =
 		gh_json(flow->arena, flow->repo->root,
 			WORDS("pr", "list", str_format(flow->arena, "--head=%s", flow->run.branch),
-			      "--json=url,isCrossRepository", shipment->repository),
+			      "--json=url,isCrossRepository", shipment->remote.repository),
 			err);
 	for (size_t i = 0; i < json_length(list); i++)
 		if (!json_get_bool(json_at(list, i), "isCrossRepository"))
 			*url = json_get_string(json_at(list, i), "url");
 	return list;
+}
+
+static struct outcome push(const struct shipment *shipment)
+{
+	struct flow *flow = shipment->flow;
+	struct arena *arena = flow->arena;
+	struct run *run = &flow->run;
+	if (same(run->pushed, run->head))
+		return (struct outcome){ 0 };
+	progress_doing(&flow->asker.progress, "pushing %s", run->branch);
+	/* The commit that was judged, and not whatever the branch holds by now. */
+	const char *complaint = remote_push(&shipment->remote, run->head, run->branch);
+	if (complaint)
+		return outcome_of(arena, STALL, "push",
+				  str_format(arena, "rein never forces a push. Mend that, then run %s.",
+					     ship_again(flow)),
+				  "git did not push %s:\n%s", run->branch, complaint);
+	run->pushed = run->head;
+	run->pushed_rounds = run->rounds;
+	run->shipped = NULL;
+	progress_say(&flow->asker.progress, "Pushed %s to %s.", run->branch, shipment->remote.name);
+	return flow_save(flow, "ship-push", APPROVE, run->head);
 }
 
 /* Only its words: on a squash merge the title becomes a commit, in which "#1" could close an issue. */
@@ -58,18 +78,14 @@ static struct outcome open_draft(const struct shipment *shipment, const char *ur
 	struct flow *flow = shipment->flow;
 	struct arena *arena = flow->arena;
 	struct run *run = &flow->run;
-	struct strings args = strings_of(
-		arena,
-		WORDS("pr", "create", "--draft", "--body-file=-", str_format(arena, "--head=%s", run->branch),
-		      str_format(arena, "--title=%s", title_of(arena, run->change)), shipment->repository));
-	if (run->base_branch)
-		strings_add(arena, &args, str_format(arena, "--base=%s", run->base_branch));
-	strings_add(arena, &args, NULL);
-	struct str out;
 	struct error err;
-	if (!url && !gh_run(arena, flow->repo->root, args.items, report_pull_request(flow), &out, &err))
-		return gh_failed(flow, &err);
-	run->pull_request = url ? url : text_line(arena, text_tail(out, 1, 1000), 1000);
+	run->pull_request = url;
+	if (!url) {
+		struct gh_draft draft = { shipment->remote.repository, run->branch, run->base_branch,
+					  title_of(arena, run->change), report_pull_request(flow) };
+		if (!(run->pull_request = gh_open_draft(arena, flow->repo->root, &draft, &err)))
+			return gh_failed(flow, &err);
+	}
 	run->stall = NULL; /* whatever kept it from coming this far */
 	progress_say(&flow->asker.progress, url ? "Found %s." : "Opened %s as a draft.", run->pull_request);
 	return flow_save(flow, "ship-pull-request", APPROVE, run->pull_request);
@@ -196,7 +212,7 @@ static struct outcome deliver(const struct shipment *shipment, const char *url)
 {
 	struct flow *flow = shipment->flow;
 	struct ci ci;
-	struct outcome outcome = ship_push(shipment);
+	struct outcome outcome = push(shipment);
 	if (outcome_ok(&outcome) && !flow->run.pull_request)
 		outcome = open_draft(shipment, url);
 	if (outcome_ok(&outcome))
@@ -214,13 +230,13 @@ struct outcome ship_publish(const struct shipment *shipment)
 	const char *url = NULL;
 	struct error err;
 	bool is_open;
-	if (!shipment->remote)
+	if (!shipment->remote.name)
 		return stop_at_branch(flow, "there is no remote");
 	if (flow->run.pull_request) {
 		struct outcome outcome = check_open(flow, &is_open);
 		return is_open ? deliver(shipment, NULL) : outcome;
 	}
-	if (shipment->is_local)
+	if (shipment->remote.is_local)
 		return stop_at_branch(flow, "the remote is not on GitHub");
 	if (find_open(shipment, &url, &err))
 		return deliver(shipment, url);

@@ -2,41 +2,33 @@
 #ifndef REIN_FLOW_SHIP_STEPS_H
 #define REIN_FLOW_SHIP_STEPS_H
 
+#include "flow/gh.h"
+#include "flow/remote.h"
 #include "flow/ship.h"
 
 struct shipment {
 	struct flow *flow;
 	enum clearance granted;
-	const char *remote; /* NULL if there is none */
-	const char *repository; /* gh's option that names it, if there are several remotes; else NULL */
-	const char *url; /* the one that is pushed to */
-	bool is_local; /* it is a folder of this machine */
+	struct remote remote;
 };
 
 /* ship.c */
 const char *ship_again(const struct flow *flow); /* the command, in quotes */
 struct outcome ship_end(struct flow *flow, const char *how); /* sets `shipped` */
+struct outcome ship_forget_pending(struct flow *flow);
 
-/* ship_branch.c */
-/* Runs a git command that may be slow. NULL if it succeeded, else what it said. */
-const char *ship_complaint(const struct flow *flow, const char *const *args);
-void ship_find_remote(struct shipment *shipment);
+/* ship_base.c */
 struct outcome ship_bring_in_base(const struct shipment *shipment);
-struct outcome ship_verify(const struct shipment *shipment);
+struct outcome ship_recover_merge(struct flow *flow); /* see ship_recover */
+
+/* ship_archive.c */
 struct outcome ship_archive(const struct shipment *shipment);
-struct outcome ship_push(const struct shipment *shipment);
+struct outcome ship_recover_archive(struct flow *flow);
 
 /* ship_github.c */
 struct outcome ship_publish(const struct shipment *shipment); /* all from the push on */
 
 /* ship_ci.c */
-enum ci_state {
-	CI_NONE, /* no check has run: there is none, or all were skipped */
-	CI_PENDING,
-	CI_GREEN,
-	CI_RED,
-};
-
 struct ci {
 	enum ci_state state;
 	const char *summary;

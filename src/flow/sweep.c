@@ -6,27 +6,24 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "core/git.h"
 #include "core/trunk.h"
 #include "flow/desk.h"
 #include "flow/gh.h"
-#include "flow/ship_steps.h"
+#include "flow/remote.h"
 #include "flow/sweep_work.h"
 #include "records/halt.h"
 
 #define NAME "gc"
 #define BRANCHES "rein-gc/"
 #define LOCK ".gc" /* among the runs, under a name that no change can have */
-#define AGAIN "Mend that, and run it again."
 
 struct sweeper {
 	struct arena *arena;
 	const struct repo *home;
 	struct flow flow;
-	struct shipment shipment;
+	struct remote remote;
 	const char *offline; /* why there can be no pull request, or NULL */
 	struct sweep result;
 };
@@ -63,7 +60,7 @@ static bool find_pull_request(struct sweeper *sweeper, const char *branch, const
 		gh_json(sweeper->arena, sweeper->home->root,
 			WORDS("pr", "list", branch ? "--state=all" : "--state=open",
 			      branch ? str_format(sweeper->arena, "--head=%s", branch) : "--limit=5000",
-			      "--json=url,headRefName,isCrossRepository", sweeper->shipment.repository),
+			      "--json=url,headRefName,isCrossRepository", sweeper->remote.repository),
 			err);
 	*url = NULL;
 	for (size_t i = 0; i < json_length(list) && !*url; i++) {
@@ -78,10 +75,10 @@ static bool find_pull_request(struct sweeper *sweeper, const char *branch, const
 static struct outcome find_forge(struct sweeper *sweeper)
 {
 	struct error err;
-	ship_find_remote(&sweeper->shipment);
-	if (!sweeper->shipment.remote)
+	sweeper->remote = remote_find(sweeper->arena, sweeper->home->root, sweeper->flow.run.base_branch);
+	if (!sweeper->remote.name)
 		sweeper->offline = "there is no remote";
-	else if (sweeper->shipment.is_local)
+	else if (sweeper->remote.is_local)
 		sweeper->offline = "the remote is not on GitHub";
 	else if (!find_pull_request(sweeper, NULL, &sweeper->result.pull_request, &err) &&
 		 !(sweeper->offline = gh_absence(&err)))
@@ -96,15 +93,11 @@ static struct outcome find_base(struct sweeper *sweeper, const struct trunk *tru
 	struct flow *flow = &sweeper->flow;
 	const char *ref = str_format(arena, "refs/heads/%s", trunk->name), *complaint = NULL;
 	if (!sweeper->offline) {
-		const char *copy =
-			str_format(arena, "refs/remotes/%s/%s", sweeper->shipment.remote, trunk->name);
-		complaint = ship_complaint(flow,
-					   WORDS("fetch", "--quiet", "--no-tags", "--", sweeper->shipment.url,
-						 str_format(arena, "+%s:%s", ref, copy)));
-		ref = copy;
+		complaint = remote_fetch(&sweeper->remote, trunk->name);
+		ref = remote_ref(&sweeper->remote, trunk->name);
 	}
 	if (complaint)
-		return outcome_of(arena, STALL, "base", AGAIN, "cannot fetch %s:\n%s", trunk->name,
+		return outcome_of(arena, STALL, "base", OUTCOME_AGAIN, "cannot fetch %s:\n%s", trunk->name,
 				  complaint);
 	if (!(flow->run.base = commit_of(sweeper, ref)))
 		flow->run.base = commit_of(sweeper, trunk->ref);
@@ -142,7 +135,7 @@ static struct outcome publish(struct sweeper *sweeper)
 	const char *branch = sweeper->result.branch, *trunk = sweeper->flow.run.base_branch;
 	const char *commit = commit_of(sweeper, str_format(arena, "refs/heads/%s", branch)),
 		   *why = sweeper->offline;
-	struct str text = { 0 }, title = { 0 }, out;
+	struct str text = { 0 }, title = { 0 };
 	if (!why && !(commit && file_read(arena, text_path(sweeper, commit), MB, &text, NULL) &&
 		      str_next_line(&text, &title)))
 		why = "it has commits that rein has not checked";
@@ -151,19 +144,15 @@ static struct outcome publish(struct sweeper *sweeper)
 				  "Merge it or delete it; until then rein makes no other.",
 				  "the branch %s waits to be merged into %s; nothing was pushed, as %s",
 				  branch, trunk, why);
-	const char *complaint = ship_complaint(
-		&sweeper->flow, WORDS("push", "--quiet", "--no-follow-tags", "--", sweeper->shipment.remote,
-				      str_format(arena, "%s:refs/heads/%s", commit, branch)));
+	const char *complaint = remote_push(&sweeper->remote, commit, branch);
 	if (complaint)
-		return outcome_of(arena, STALL, "push", AGAIN, "git did not push %s:\n%s", branch, complaint);
+		return outcome_of(arena, STALL, "push", OUTCOME_AGAIN, "git did not push %s:\n%s", branch,
+				  complaint);
 	struct error err;
-	if (!gh_run(arena, sweeper->home->root,
-		    WORDS("pr", "create", "--draft", "--body-file=-", str_format(arena, "--head=%s", branch),
-			  str_format(arena, "--base=%s", trunk),
-			  str_format(arena, "--title=%.*s", STR_ARG(title)), sweeper->shipment.repository),
-		    text.ptr, &out, &err))
+	struct gh_draft draft = { sweeper->remote.repository, branch, trunk, str_dup(arena, title),
+				  text.ptr };
+	if (!(sweeper->result.pull_request = gh_open_draft(arena, sweeper->home->root, &draft, &err)))
 		return gh_failed(sweeper, &err);
-	sweeper->result.pull_request = text_line(arena, text_tail(out, 1, 1000), 1000);
 	return outcome_of(arena, APPROVE, "gc-pull-request", NULL, "opened %s as a draft",
 			  sweeper->result.pull_request);
 }
@@ -179,11 +168,10 @@ static struct outcome make_branch(struct sweeper *sweeper, const char *branch)
 	struct outcome outcome;
 	if (desk_open(arena, sweeper->home->root, "rein-gc-desk", flow->run.base, &desk, &err)) {
 		flow->repo = flow->asker.repo = desk.repo;
-		flow->asker.deadline = clock_ms() + flow->config.workflow.minutes * 60000;
-		flow->asker.max_tokens = flow->config.workflow.tokens;
+		ask_start_budget(&flow->asker);
 		outcome = sweep_work(flow, &sweeping);
 	} else {
-		outcome = outcome_of(arena, STALL, "git", AGAIN, "%s", err.message);
+		outcome = outcome_of_error(arena, STALL, "git", &err);
 	}
 	flow->repo = sweeper->home;
 	desk_close(arena, &desk);
@@ -195,7 +183,7 @@ static struct outcome make_branch(struct sweeper *sweeper, const char *branch)
 			str_of(str_format(arena, "%s\n%s", sweeping.title, sweeping.body)), &err) ||
 	    !git_run(arena, sweeper->home->root, WORDS("branch", "--no-track", branch, sweeping.commit), &out,
 		     &err))
-		return outcome_of(arena, STALL, "git", AGAIN, "%s", err.message);
+		return outcome_of_error(arena, STALL, "git", &err);
 	sweeper->result.branch = branch;
 	return publish(sweeper);
 }
@@ -242,7 +230,7 @@ struct sweep sweep_run(struct arena *arena, const struct repo *repo, const struc
 	struct sweeper sweeper = { arena, repo, { arena, repo, *config, run_new(arena, NAME), .lock = -1 } };
 	struct flow *flow = &sweeper.flow;
 	flow->asker = (struct asker){ arena, repo, &flow->config, agent, NAME, .progress = progress };
-	sweeper.shipment.flow = flow;
+
 	if (halt_is_on(arena, repo))
 		return (struct sweep){ flow_halted(arena) };
 	struct error err;
@@ -251,8 +239,7 @@ struct sweep sweep_run(struct arena *arena, const struct repo *repo, const struc
 		return (struct sweep){ outcome_of(arena, BLOCKED, "gc-running", "Wait for it to end.",
 						  "another 'rein gc --agent' is at work") };
 	if (lock < 0)
-		return (struct sweep){ outcome_of(arena, ABSTAIN, FLOW_READ_ONLY_RULE, AGAIN, "%s",
-						  err.message) };
+		return (struct sweep){ outcome_of_error(arena, ABSTAIN, FLOW_READ_ONLY_RULE, &err) };
 	struct outcome outcome = sweep(&sweeper);
 	journal_append(arena, repo,
 		       &(struct journal_entry){ NAME, agent, .subject = sweeper.result.branch,

@@ -1,12 +1,12 @@
 #include "flow/sweep_work.h"
 
-#include "base/clock.h"
 #include "base/kit.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "check/report.h"
 #include "check/sensing.h"
 #include "core/git.h"
+#include "flow/checks.h"
 #include "flow/script.h"
 #include "records/markdown.h"
 #include "sensors/tamper.h"
@@ -16,7 +16,6 @@
 #define MAX_ATTEMPTS 2
 #define MAX_LISTED 40
 #define ROLE "sweeper"
-#define AGAIN "Mend that, and run it again."
 
 enum job_kind {
 	JOB_DOCS,
@@ -48,18 +47,13 @@ struct work {
 	const char *checks;
 };
 
-static struct outcome git_failed(struct arena *arena, const struct error *err)
-{
-	return outcome_of(arena, STALL, "git", AGAIN, "%s", err->message);
-}
-
 static struct outcome git(const struct work *work, const char *const *args, struct str *out)
 {
 	struct str ignored;
 	struct error err;
 	return git_run(work->arena, work->flow->repo->root, args, out ? out : &ignored, &err)
 		       ? (struct outcome){ 0 }
-		       : git_failed(work->arena, &err);
+		       : outcome_of_error(work->arena, STALL, "git", &err);
 }
 
 static struct outcome take_stock(const struct work *work, struct stock *stock)
@@ -69,7 +63,7 @@ static struct outcome take_stock(const struct work *work, struct stock *stock)
 	struct strings files = { 0 };
 	struct error err;
 	if (!git_files(arena, flow->repo->root, &files, &err))
-		return git_failed(arena, &err);
+		return outcome_of_error(arena, STALL, "git", &err);
 	struct sensor_input input = { flow->repo, &flow->config, &files };
 	struct findings guides = sensor_guides(arena, &input).findings;
 	*stock = (struct stock){ sensor_docs(arena, &input).findings };
@@ -159,7 +153,7 @@ static struct outcome check_tampering(const struct work *work)
 	struct error err;
 	if (!tamper_judge_since(work->arena, flow->repo, &flow->config, flow->run.base, &findings, &unread,
 				&err))
-		return git_failed(work->arena, &err);
+		return outcome_of_error(work->arena, STALL, "git", &err);
 	vec_each(path, &unread)
 		vec_push(work->arena, &findings,
 			 { TAMPER_NAME, *path, 0, "it cannot be read for tampering" });
@@ -190,21 +184,14 @@ static struct outcome check_progress(struct work *work)
 /* Prose needs no test, so for the docs it is enough that every check the project has passes. */
 static struct outcome run_checks(struct work *work)
 {
-	struct flow *flow = work->flow;
-	int64_t left = flow->asker.deadline - clock_ms();
-	progress_doing(&flow->asker.progress, "checking");
-	struct check_report *report =
-		check_run(work->arena, flow->repo, &flow->config,
-			  &(struct check_request){ .stage = STAGE_CI, .budget_ms = left > 0 ? left : 1 });
-	struct journal_entry entry = report_journal_entry(work->arena, &flow->config, report, "check");
-	journal_append(work->arena, flow->repo, &entry, NULL);
+	struct check_report *report = checks_run(&work->flow->asker, STAGE_CI, NULL);
 	bool passes = report->verdict == APPROVE || (report->verdict == ABSTAIN && work->kind == JOB_DOCS);
 	vec_each(check, &report->checks)
 		passes &= check->verdict == APPROVE || check_is_advisory(check);
 	work->checks = report_text(work->arena, report, passes ? REPORT_BRIEF : REPORT_BOUNDED);
 	if (passes)
 		return (struct outcome){ 0 };
-	return report->verdict == ABSTAIN ? outcome_of(work->arena, ABSTAIN, "tooling", AGAIN,
+	return report->verdict == ABSTAIN ? outcome_of(work->arena, ABSTAIN, "tooling", OUTCOME_AGAIN,
 						       "the checks cannot judge the work\n%s", work->checks)
 					  : outcome_of(work->arena, REVISE, "checks", NULL,
 						       "the checks are red\n%s", work->checks);
@@ -213,7 +200,8 @@ static struct outcome run_checks(struct work *work)
 /* What a check or a commit hook leaves in the tree is no part of the work. */
 static struct outcome tidy(const struct work *work)
 {
-	struct outcome outcome = git(work, WORDS("reset", "--quiet", "--hard"), NULL);
+	struct outcome outcome =
+		git(work, WORDS("reset", "--quiet", "--hard", "--no-recurse-submodules"), NULL);
 	return outcome_ok(&outcome) ? git(work, WORDS("clean", "--quiet", "--force", "-d"), NULL) : outcome;
 }
 
@@ -251,7 +239,7 @@ static struct outcome conclude(struct work *work, const char *account, struct sw
 			baseline_drop(arena, flow->repo, &work->paid, &err)
 				? flow_commit(flow, "chore", "Drop what is paid off from the baseline",
 					      "Those findings would otherwise be excused if they came back.")
-				: git_failed(arena, &err);
+				: outcome_of_error(arena, STALL, "git", &err);
 	struct buf body = { .arena = arena };
 	buf_printf(
 		&body,
@@ -299,7 +287,7 @@ static struct outcome set_up(const struct work *work)
 	vec_each(component, &flow->config.components) {
 		struct outcome outcome = script_run_command(flow, component, "setup");
 		if (!outcome_ok(&outcome))
-			return outcome_of(work->arena, STALL, "setup", AGAIN, "%s", outcome.message);
+			return outcome_of(work->arena, STALL, "setup", OUTCOME_AGAIN, "%s", outcome.message);
 	}
 	struct str changes = { 0 };
 	struct outcome outcome =

@@ -193,11 +193,6 @@ static const char *free_name(const struct sizing *sizing)
 	return name;
 }
 
-static struct outcome unwritable(struct arena *arena, const struct error *err)
-{
-	return outcome_of(arena, STALL, "change", "Mend that, and run it again.", "%s", err->message);
-}
-
 static struct outcome open_change(struct sizing *sizing)
 {
 	struct arena *arena = sizing->arena;
@@ -206,7 +201,7 @@ static struct outcome open_change(struct sizing *sizing)
 	const char *name = sizing->request->name ? sizing->request->name : free_name(sizing);
 	struct error err;
 	if (!spec_create_change(arena, repo->root, name, result->track->name, &err))
-		return unwritable(arena, &err);
+		return outcome_unwritten(arena, "change", &err);
 	result->change = name;
 	result->path = str_format(arena, "%s/" SPEC_CHANGES_DIR "/%s", repo->root, name);
 
@@ -252,7 +247,7 @@ static struct outcome reopen_change(struct sizing *sizing)
 	return framing_set_key(arena, flow.repo->root, flow.run.folder, SPEC_TRACK_KEY,
 			       node_quote(arena, result->track->name), &err)
 		       ? (struct outcome){ 0 }
-		       : unwritable(arena, &err);
+		       : outcome_unwritten(arena, "change", &err);
 }
 
 static struct outcome size_up(struct sizing *sizing)

@@ -135,7 +135,7 @@ static struct outcome choose_path(struct flow *flow, const char *wanted)
 					       : run->worktree ? run->worktree
 							       : usual_path(flow));
 	const char *inside = path_inside(flow->repo->root, path);
-	const char *other = instead(flow, "Choose another folder", "--path FOLDER");
+	const char *other = instead(flow, "Choose another folder", "--path DIR");
 	if (file_exists(path) && (!file_is_dir(path) || dir_list(arena, path).len))
 		return outcome_of(arena, REVISE, "worktree-path", other, "%s exists already", path);
 	if (inside &&
@@ -272,7 +272,7 @@ struct outcome worktree_make(struct flow *flow, const struct worktree_request *r
 		return outcome_of(arena, APPROVE, "worktree", NULL, "%s is already in %s, on the branch %s",
 				  run->change, run->worktree, run->branch);
 	if (!flow_is_approved(flow))
-		return outcome_of(arena, BLOCKED, "framing",
+		return outcome_of(arena, BLOCKED, "approval",
 				  str_format(arena, "A person reads %s and types: rein approve %s",
 					     run->folder, text_shell_quote(arena, run->change)),
 				  "the framing of %s %s", run->change,

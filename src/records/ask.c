@@ -39,30 +39,10 @@ struct batch {
 	const char *shown;
 };
 
-static void show(const struct progress *progress, bool stays, const char *format, va_list args) PRINTF(3, 0);
-static void show(const struct progress *progress, bool stays, const char *format, va_list args)
+void ask_start_budget(struct asker *asker)
 {
-	if (!progress->show)
-		return;
-	struct arena scratch = { 0 };
-	progress->show(str_vformat(&scratch, format, args), stays, progress->context);
-	arena_free(&scratch);
-}
-
-void progress_say(const struct progress *progress, const char *format, ...)
-{
-	va_list args;
-	va_start(args, format);
-	show(progress, true, format, args);
-	va_end(args);
-}
-
-void progress_doing(const struct progress *progress, const char *format, ...)
-{
-	va_list args;
-	va_start(args, format);
-	show(progress, false, format, args);
-	va_end(args);
+	asker->deadline = clock_ms() + asker->config->workflow.minutes * 60000;
+	asker->max_tokens = asker->config->workflow.tokens;
 }
 
 static void settle(struct batch *batch, struct errand *errand, struct answer answer)

@@ -6,16 +6,7 @@
 #include "base/buf.h"
 #include "base/json.h"
 #include "core/verdict.h"
-
-/* Where a long job reports. Zeroed, it reports nowhere. */
-struct progress {
-	/* A line that stays, or else one that the next replaces. */
-	void (*show)(const char *text, bool stays, void *context);
-	void *context;
-};
-
-void progress_say(const struct progress *progress, const char *format, ...) PRINTF(2, 3); /* it stays */
-void progress_doing(const struct progress *progress, const char *format, ...) PRINTF(2, 3);
+#include "records/progress.h"
 
 struct asker {
 	struct arena *arena;
@@ -28,6 +19,9 @@ struct asker {
 	int64_t tokens, calls; /* spent so far; a kept answer counts as when it was given */
 	struct progress progress;
 };
+
+/* Sets the deadline and the most tokens from the config, as for a command that begins now. */
+void ask_start_budget(struct asker *asker);
 
 struct question {
 	const char *role;

@@ -7,6 +7,7 @@
 #include "base/kit.h"
 #include "base/text.h"
 #include "records/ask.h"
+#include "records/markdown.h"
 
 #define MAX_JSON (256 * KB)
 
@@ -21,12 +22,7 @@ const char *ask_instructions(struct arena *arena, const char *role)
 void ask_add_section(struct buf *prompt, const char *title, struct str text, size_t max)
 {
 	struct str kept = text_plain(prompt->arena, text_head(text, max));
-	size_t width = 3, ticks = 0;
-	for (size_t i = 0; i < kept.len; i++) {
-		ticks = kept.ptr[i] == '`' ? ticks + 1 : 0;
-		width = ticks >= width ? ticks + 1 : width;
-	}
-	char *fence = memset(arena_alloc(prompt->arena, width + 1, 1), '`', width);
+	const char *fence = markdown_fence(prompt->arena, kept, 3);
 	buf_printf(prompt, "\n## %s\n\n%s\n%.*s%s%s\n", text_line(prompt->arena, str_of(title), 300), fence,
 		   STR_ARG(kept), str_ends(kept, "\n") || !kept.len ? "" : "\n", fence);
 	if (text.len > max)

@@ -267,7 +267,7 @@ static void judge_diff(struct judgement *j)
 	struct findings tampering = { 0 };
 	struct error err;
 	if (!git_names(arena, input->repo->root,
-		       WORDS("diff", "--numstat", "-z", "--no-renames", "--no-ext-diff", j->run->base,
+		       WORDS("diff-tree", "-r", "--numstat", "-z", "--ignore-submodules=none", j->run->base,
 			     j->run->head, "--"),
 		       &changes, &err) ||
 	    !input->tamper(arena, input->repo, input->config, j->run->base, &tampering, &unread, &err)) {

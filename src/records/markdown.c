@@ -22,7 +22,7 @@ static struct str one_line(struct arena *arena, const char *text, size_t max)
 	return str_trim(str_of(text_line(arena, str_trim(cleaned(arena, text)), max)));
 }
 
-static const char *fence_for(struct arena *arena, struct str text, size_t least)
+const char *markdown_fence(struct arena *arena, struct str text, size_t least)
 {
 	size_t len = least;
 	for (size_t i = 0, run = 0; i < text.len; i++) {
@@ -34,7 +34,7 @@ static const char *fence_for(struct arena *arena, struct str text, size_t least)
 
 static void add_code(struct buf *out, struct str code)
 {
-	const char *fence = fence_for(out->arena, code, 1), *pad = fence[1] ? " " : "";
+	const char *fence = markdown_fence(out->arena, code, 1), *pad = fence[1] ? " " : "";
 	bool touches = out->len && out->ptr[out->len - 1] == '`';
 	buf_printf(out, "%s%s%s%.*s%s%s", touches ? " " : "", fence, pad, STR_ARG(code), pad, fence);
 }
@@ -111,7 +111,7 @@ const char *markdown_code(struct arena *arena, const char *text, size_t max)
 void markdown_add_block(struct buf *out, const char *text, size_t max)
 {
 	struct str whole = str_trim(cleaned(out->arena, text)), shown = text_head(whole, max);
-	const char *fence = fence_for(out->arena, shown, 3);
+	const char *fence = markdown_fence(out->arena, shown, 3);
 	buf_printf(out, "%stext\n%.*s%s\n%s\n\n", fence, STR_ARG(shown), shown.len < whole.len ? "..." : "",
 		   fence);
 }

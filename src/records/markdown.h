@@ -15,6 +15,9 @@ const char *markdown_text(struct arena *arena, const char *text, size_t max);
 /* On one line, as code. */
 const char *markdown_code(struct arena *arena, const char *text, size_t max);
 
+/* At least `least` backticks, and more than `text` has in a row. */
+const char *markdown_fence(struct arena *arena, struct str text, size_t least);
+
 /* A fenced block, and a blank line. */
 void markdown_add_block(struct buf *out, const char *text, size_t max);
 

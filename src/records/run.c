@@ -143,7 +143,7 @@ bool run_load(struct arena *arena, const struct repo *repo, const char *change, 
 	*run = (struct run){ 0 };
 	fields_read(arena, record, run_fields, run);
 	if (!same(run->change, change) || !run->id || !run->folder ||
-	    (run->head && !(run->worktree && run->base)))
+	    (run->head && !(run->worktree && run->branch && run->base_branch && run->base)))
 		return error_fail(err, "%s is damaged: it lacks what every run has", path);
 	json_object *remarks = json_get(record, "remarks");
 	for (size_t i = 0; i < json_length(remarks); i++) {

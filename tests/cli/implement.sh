@@ -322,4 +322,14 @@ test_case 'with --frame an agent writes the framing, answers the architect, and 
 	says "x-gate-corrections: 0" "$WORKTREE/$CHANGE/.openspec.yaml"
 '
 
+test_case 'an agent that does not exist is a wrong call, and nothing is begun' '
+	flow_project && approved
+	exits 2 rein implement greet --agent scriptd
+	says "there is no agent"
+	not test -e "$WORKTREE"
+	exits 0 rein implement greet --agent scripted
+	exits 0 rein status --json
+	json_is ".changes[0] | [.model_calls, .tokens]" "[5,null]"
+'
+
 test_done

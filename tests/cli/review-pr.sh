@@ -127,6 +127,9 @@ test_case 'a failed check of the pull request stops the review, and an unfinishe
 	exits 1 rein review --pr 1 --comment
 	says "no reviewer ran: job-2"
 	equal "$(runs code-reviewer)" 0
+	github_checks "[\"SUCCESS\", \"ACTION_REQUIRED\", \"CANCELLED\"]"
+	exits 1 rein review --pr 1
+	says "no reviewer ran: job-2, job-3"
 	github_checks "[\"IN_PROGRESS\"]"
 	exits 0 rein review --pr 1
 	says "not known to be green"

@@ -57,7 +57,7 @@ test_case 'the framing and its ADR move to a sibling folder, as one commit' '
 	git add openspec/changes/login/tasks.md
 	cp -r openspec docs "$SCRATCH"
 	start=$(git rev-parse HEAD)
-	(cd docs && exits 0 rein worktree login --json && json_is "[.path, .branch, .base]" "[\"$SCRATCH/project-login\",\"login\",\"$start\"]")
+	(cd docs && exits 0 rein worktree login --json && json_is "[.worktree, .branch, .base]" "[\"$SCRATCH/project-login\",\"login\",\"$start\"]")
 	diff -r "$SCRATCH/openspec" ../project-login/openspec
 	diff -r "$SCRATCH/docs" ../project-login/docs
 	equal "$(git rev-parse HEAD login^ | uniq)" "$start"

@@ -1,0 +1,11 @@
+/* Running the project's checks as a part of the workflow. */
+#ifndef REIN_FLOW_CHECKS_H
+#define REIN_FLOW_CHECKS_H
+
+#include "check/check.h"
+#include "records/ask.h"
+
+/* In the asker's work tree, by its config and within its time; journalled. NULL `files` stands for all. */
+struct check_report *checks_run(struct asker *asker, enum stage stage, const struct strings *files);
+
+#endif
