@@ -61,12 +61,16 @@ TESTS
 	commit_all Start
 }
 
-# framed [NAME]: a whole framing of two tasks. It sets CHANGE to its folder, and WORKTREE to where it will be built.
-framed() {
-	local name=${1:-greet}
-	CHANGE=openspec/changes/$name
+# name_change [NAME]: sets CHANGE to its folder, and WORKTREE to where it will be built.
+name_change() {
+	CHANGE=openspec/changes/${1:-greet}
 	# shellcheck disable=SC2034 # for the tests
-	WORKTREE=$SCRATCH/project-$name
+	WORKTREE=$SCRATCH/project-${1:-greet}
+}
+
+# framed [NAME]: a whole framing of two tasks, named as by name_change.
+framed() {
+	name_change "$@"
 	put "$CHANGE/.openspec.yaml" 'schema: spec-driven' 'x-track: M'
 	put "$CHANGE/proposal.md" '## Why' '' 'Visitors come and go, and the program says not a word to any of them.' '' \
 		'## What Changes' '' '- It greets them.'

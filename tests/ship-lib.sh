@@ -15,9 +15,23 @@ on_github() {
 }
 
 # built [SHIP-KEYS]: the same, up to its report. With 'auto: true', the next `rein ship` has the way free.
+# It is built once and then copied. Its records hold its path, so each copy takes that place, as the case's $SCRATCH.
 built() {
-	on_github "${1:-auto: false}"
-	build
+	local keys=${1:-auto: false}
+	SCRATCH=$SANDBOX/built
+	rm -rf "$SCRATCH"
+	if [ -d "$SANDBOX/built $keys" ]; then
+		cp -a "$SANDBOX/built $keys" "$SCRATCH"
+		cd "$SCRATCH/project" || return
+		github_serve
+		name_change
+	else
+		mkdir -p "$SCRATCH/project"
+		cd "$SCRATCH/project" || return
+		on_github "$keys"
+		build
+		cp -a "$SCRATCH" "$SANDBOX/built $keys"
+	fi
 }
 
 # With the remote out of reach, a run that may ship by itself stops before shipping has done anything.

@@ -161,7 +161,7 @@ const char *event_call_text(struct arena *arena, const struct event *event)
 	return event->tool.kind == TOOL_SHELL ? event->tool.command.ptr : json_compact(arena, event->input);
 }
 
-/* These three forms are the ones that every agent honours; docs/agents.md says why. */
+/* These three forms are the ones that every agent honours; docs/reference/hooks.md says why. */
 const char *event_reply(struct arena *arena, const struct event *event, const struct reply *reply)
 {
 	if (!reply->refusal && !reply->context && !reply->notice)

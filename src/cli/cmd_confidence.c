@@ -49,11 +49,11 @@ static void print_text(const struct flow *flow, const struct confidence *confide
 	const char *name = text_shell_quote(arena, text_line(arena, str_of(flow->run.change), 200));
 	printf("%s: %s %s ship without a person\n%s", term_paint(arena, verdict, verdict_name(verdict)), name,
 	       verdict == APPROVE ? "may" : "may not", confidence_text(arena, &flow->config, confidence));
-	printf("Next: %s", ship_next_names[confidence->next]);
-	if (confidence->next != SHIP_NEXT_USER)
-		printf(", with 'rein %s %s'", confidence->next == SHIP_NEXT_SHIP ? "ship" : "implement",
-		       name);
-	putchar('\n');
+	if (confidence->next == SHIP_NEXT_USER)
+		puts("Next: a person decides");
+	else
+		printf("Next: %s, with 'rein %s %s'\n", ship_next_names[confidence->next],
+		       confidence->next == SHIP_NEXT_SHIP ? "ship" : "implement", name);
 }
 
 static int run(struct call *call)

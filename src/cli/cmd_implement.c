@@ -26,7 +26,10 @@ static int open_features(struct call *call, const char *given)
 	if (!repo)
 		return EXIT_USAGE;
 	if (is_file && !file_read(arena, given, FEATURES_MAX_BRIEF, &brief, &err))
-		return cli_usage_error("%s", err.message);
+		return err.code == EFBIG
+			       ? cli_usage_error("%s is over 20 KB; keep the details in files that it names",
+						 given)
+			       : cli_usage_error("%s", err.message);
 	if (!str_trim(str_without_bom(brief)).len || brief.len > FEATURES_MAX_BRIEF ||
 	    strlen(brief.ptr) < brief.len)
 		return cli_usage_error("a brief is from 1 to 20,480 bytes of UTF-8 text");
@@ -46,8 +49,9 @@ static int run(struct call *call)
 	int status = brief ? open_features(call, brief) : 0;
 	if (status || (status = view_open(call, FLOW_WRITE, &flow)) != 0)
 		return status;
-	if (!agent_above())
-		machine_resume(&flow);
+	struct outcome resumed = agent_above() ? (struct outcome){ 0 } : machine_resume(&flow);
+	if (!outcome_ok(&resumed))
+		return view_outcome(call, flow.run.change, &resumed);
 	struct turn turn = machine_implement(&flow, brief || cli_flag(call, "frame"));
 	return turn_print(call, &flow, &turn);
 }
@@ -60,7 +64,8 @@ const struct cli_command command_implement = {
 	.details =
 		"Builds the change in its own worktree, with a fresh agent for each task and a checked commit\n"
 		"after it. Then it verifies, reviews, writes a report, and ships if confidence allows.\n"
-		"Run it again to resume. Exits 4 before approval, and 5 when a person must take over.",
+		"Run it again to resume. Exits 4 while the framing waits for approval, as after --frame, and 5\n"
+		"when a person must take over.",
 	.example = "rein implement free-shipping --agent codex",
 	.options =
 		(const struct option[]){

@@ -59,7 +59,7 @@ const struct cli_command command_ship = {
 		"Run it again to go on where it stopped. Without a remote or gh, it stops at the branch.",
 	.example = "rein ship add-login --yes",
 	.options = (const struct option[]){ { "yes", NULL,
-					      "ship in spite of a low score, the track or 'ship.auto'" },
+					      "do not ask about a low score, the track or 'ship.auto'" },
 					    OPTION_AGENT,
 					    OPTION_JSON,
 					    { 0 } },

@@ -174,9 +174,10 @@ const struct cli_command command_triage = {
 	.options =
 		(const struct option[]){
 			{ "changes", "LIST",
-			  "nothing, behaviour, data, contract or architecture; no model is asked",
+			  "nothing, or some of behaviour,data,contract,architecture; asks no model",
 			  "nothing behaviour data contract architecture" },
-			{ "track", "TRACK", "choose the track yourself", "S M L" },
+			{ "track", "TRACK", "choose it yourself: S, M, L or one of the config's tracks",
+			  "S M L" },
 			{ "name", "NAME", "the name of the change" },
 			OPTION_AGENT,
 			OPTION_JSON,

@@ -36,7 +36,7 @@ const struct cli_command command_worktree = {
 	.name = "worktree",
 	.run = run,
 	.summary = "give an approved change its own branch and folder",
-	.operands = "CHANGE",
+	.operands = "[CHANGE]",
 	.details =
 		"Moves the change's uncommitted framing to a new worktree beside the project, and commits it\n"
 		"there. If it is cut short, run it again.",

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "cli/term.h"
 
+#define MAX_NAMED 300
+
 static void show(const char *text, bool stays, void *context)
 {
 	(void)context;
@@ -18,17 +20,32 @@ struct progress view_progress(void)
 	return (struct progress){ show };
 }
 
+/* NULL after printing what is wrong. */
+static const char *change_of(const struct call *call, const struct repo *repo)
+{
+	struct arena *arena = call->arena;
+	const char *named = call->operands.len ? call->operands.items[0] : run_of_worktree(arena, repo);
+	if (named && call->operands.len < 2)
+		return named;
+	struct strings open = named ? call->operands : flow_open_changes(arena, repo);
+	if (open.len == 1)
+		return open.items[0];
+	if (open.len)
+		cli_usage_error("name one change: %s",
+				text_line(arena, str_of(strings_prose(arena, &open, "or")), MAX_NAMED));
+	else
+		cli_usage_error("no change is open; 'rein triage REQUEST' opens one");
+	return NULL;
+}
+
 bool view_try_open(struct call *call, enum flow_access access, struct flow *flow, const char **change,
 		   struct outcome *outcome)
 {
 	const struct repo *repo = cli_state_repo(call);
 	if (!repo)
 		return false;
-	*change = call->operands.len ? call->operands.items[0] : run_of_worktree(call->arena, repo);
-	if (!*change || call->operands.len > 1) {
-		cli_usage_error("name one change; 'rein status' lists them");
+	if (!(*change = change_of(call, repo)))
 		return false;
-	}
 	*outcome = flow_open(call->arena, repo, *change, access, flow);
 	flow->asker.agent = cli_value(call, "agent");
 	flow->asker.progress = view_progress();

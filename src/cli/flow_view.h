@@ -7,15 +7,16 @@
 
 #define OPTION_AGENT \
 	{ \
-		"agent", "NAME", "claude, codex, gemini, opencode or one under 'agents'", CHOICE_AGENTS \
+		"agent", "NAME", "claude, codex, gemini, opencode or one of the config's agents", \
+			CHOICE_AGENTS \
 	}
 
 /* On standard error: lines that stay, and on a terminal what is going on. */
 struct progress view_progress(void);
 
 /*
- * Opens the change that the first operand names, or else the one whose worktree this is, with the call's
- * --agent and progress. Returns 0, or an exit status after printing what is wrong.
+ * Opens the change that the first operand names, or else the one whose worktree this is, or else the only
+ * open one, with the call's --agent and progress. Returns 0, or an exit status after printing what is wrong.
  */
 int view_open(struct call *call, enum flow_access access, struct flow *flow);
 

@@ -59,10 +59,11 @@ int turn_take(struct call *call, const char *statements)
 		return EXIT_USAGE;
 	if (same(outcome.rule, FLOW_READ_ONLY_RULE))
 		return hand_over(call, change, statements);
+	if (outcome_ok(&outcome) && !agent_above())
+		outcome = machine_resume(&flow);
 	if (!outcome_ok(&outcome))
 		return view_outcome(call, change, &outcome);
-	if (!agent_above())
-		machine_resume(&flow);
+
 	struct account account = account_read(call->arena, str_of(statements));
 	struct turn turn = statements ? machine_submit(&flow, &account) : machine_next(&flow);
 	return turn_print(call, &flow, &turn);

@@ -64,13 +64,22 @@ static bool is_dropped(struct arena *arena, const struct repo *from, const struc
 	return run->head && !run->shipped && !file_is_dir(run->worktree) && !has_branch(arena, from, run);
 }
 
-bool flow_is_over(struct arena *arena, const struct repo *from, const char *change)
+static bool is_over(struct arena *arena, const struct repo *from, const char *change)
 {
 	struct run run;
 	return run_load(arena, from, change, &run, NULL) &&
 	       (!run.worktree || (run.shipped && !file_is_dir(run.worktree)) ||
 		is_dropped(arena, from, &run)) &&
 	       !find_home(arena, from, change, from->root);
+}
+
+struct strings flow_open_changes(struct arena *arena, const struct repo *from)
+{
+	struct strings all = flow_changes(arena, from), open = { 0 };
+	vec_each(change, &all)
+		if (!is_over(arena, from, *change))
+			strings_add(arena, &open, *change);
+	return open;
 }
 
 struct outcome flow_halted(struct arena *arena)
@@ -219,6 +228,22 @@ static struct outcome lose_worktree(struct flow *flow)
 	return outcome_of(arena, STALL, "worktree-gone", fix, "the worktree %s is gone", run->worktree);
 }
 
+static struct outcome load_config(struct flow *flow)
+{
+	struct arena *arena = flow->arena;
+	const char *commit = flow->run.head ? flow->run.base : NULL;
+	struct findings errors = { 0 };
+	if (commit && same(commit, flow->config_commit))
+		return (struct outcome){ 0 };
+	if (!commit && !flow->repo->config_file)
+		return outcome_misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
+						 "%s has no config", flow->repo->root));
+	bool loaded = commit ? run_load_config(arena, flow->repo, commit, &flow->config, &errors)
+			     : config_load(arena, flow->repo, &flow->config, &errors);
+	flow->config_commit = loaded ? commit : NULL;
+	return loaded ? (struct outcome){ 0 } : outcome_wrong_config(arena, "the config", &errors);
+}
+
 struct outcome flow_refresh(struct flow *flow)
 {
 	struct arena *arena = flow->arena;
@@ -231,15 +256,10 @@ struct outcome flow_refresh(struct flow *flow)
 	if (is_there)
 		flow->repo = flow->asker.repo = repo;
 
-	struct findings errors = { 0 };
-	if (!run->head && !flow->repo->config_file)
-		return outcome_misuse(outcome_of(arena, ABSTAIN, "config", "Run 'rein init' there.",
-						 "%s has no config", flow->repo->root));
-	if (!(run->head ? run_load_config(arena, flow->repo, run->base, &flow->config, &errors)
-			: config_load(arena, flow->repo, &flow->config, &errors)))
-		return outcome_wrong_config(arena, "the config", &errors);
-	flow->framing = framing_read(arena, flow->repo->root, run->folder);
-	return (struct outcome){ 0 };
+	struct outcome outcome = load_config(flow);
+	if (outcome_ok(&outcome))
+		flow->framing = framing_read(arena, flow->repo->root, run->folder);
+	return outcome;
 }
 
 static struct outcome save(struct flow *flow, struct journal_entry entry)

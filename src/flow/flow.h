@@ -16,6 +16,7 @@ struct flow {
 	struct asker asker; /* it also has the progress callback and the deadline */
 	int64_t counted_tokens, counted_calls; /* what of the asker's spending the run has taken in */
 	int lock; /* -1 if the run was only read */
+	const char *config_commit; /* from which `config` was read; NULL if from the disk */
 };
 
 /* The rule of the outcome where rein's state cannot be written, as inside Codex's sandbox. */
@@ -46,8 +47,8 @@ struct outcome flow_save_approval(struct flow *flow,
 /* The changes of all work trees that are active or have a record, sorted. */
 struct strings flow_changes(struct arena *arena, const struct repo *from);
 
-/* Whether it was shipped or dropped, and has left nothing but its record. */
-bool flow_is_over(struct arena *arena, const struct repo *from, const char *change);
+/* The same, less those that were shipped or dropped and have left nothing but their record. */
+struct strings flow_open_changes(struct arena *arena, const struct repo *from);
 
 struct outcome flow_halted(struct arena *arena);
 

@@ -339,8 +339,7 @@ struct outcome judge_head(struct flow *flow)
 	return (struct outcome){ 0 };
 }
 
-/* After a merge or a rebase, what came from the base branch is not the change's. */
-static void follow_base(struct flow *flow)
+void judge_follow_base(struct flow *flow)
 {
 	struct run *run = &flow->run;
 	struct remote remote = remote_find(flow->arena, flow->repo->root, run->base_branch);
@@ -368,16 +367,16 @@ struct outcome judge_interval(struct flow *flow)
 			"%s has %s that no step of the run made: %s", flow->repo->root,
 			text_count(arena, uncommitted.len, "uncommitted file"),
 			text_some(arena, &uncommitted, MAX_NAMED));
-	if ((outcome = code_since(flow, run->head, &committed)).verdict != APPROVE)
+	const char *head = flow_git(flow, WORDS("rev-parse", "HEAD"));
+	if (!head || same(head, run->head) ||
+	    (outcome = code_since(flow, run->head, &committed)).verdict != APPROVE)
 		return outcome;
 	/* Only the very commit that was reported is shipped, so after that even an empty one counts. */
-	const char *head = flow_git(flow, WORDS("rev-parse", "HEAD"));
-	if (!head || same(head, run->head) || (!committed.len && !run->reported))
+	if (!committed.len && !run->reported)
 		return outcome;
 	run->head = head;
 	run->reported = NULL;
-	if (run->base_branch)
-		follow_base(flow);
+	judge_follow_base(flow);
 	outcome = flow_save(flow, "adopt", APPROVE, "commits that the run did not make are now part of it");
 	return outcome_ok(&outcome) ? flow_refresh(flow) : outcome;
 }

@@ -11,6 +11,9 @@ struct outcome judge_work(struct flow *flow, const struct step *step, const stru
 /* Runs the `ci` stage and every acceptance command on the head. Red is no failed attempt: it sets `red`. */
 struct outcome judge_head(struct flow *flow);
 
+/* Moves `base` up to what a merge or a rebase has brought from the base branch: that is not the change's. */
+void judge_follow_base(struct flow *flow);
+
 /*
  * Looks at what others did in the worktree while no step was handed out. A person's commits become the
  * run's head, to be judged with the rest. Uncommitted files are BLOCKED, since rein would commit them.

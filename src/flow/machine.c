@@ -11,13 +11,18 @@
 
 #define MAX_FLAWS 10
 
-void machine_resume(struct flow *flow)
+struct outcome machine_resume(struct flow *flow)
 {
 	if (!flow->run.stall)
-		return;
+		return (struct outcome){ 0 };
 	flow->run.stall = NULL;
 	flow->run.failures = 0;
-	flow_save(flow, "resume", APPROVE, "a person resumed the run");
+	/* The person may have mended the config on the base branch, and merged that in. */
+	if (flow->run.head)
+		judge_follow_base(flow);
+	struct outcome outcome = flow_refresh(flow);
+	return outcome_ok(&outcome) ? flow_save(flow, "resume", APPROVE, "a person resumed the run")
+				    : outcome;
 }
 
 static struct outcome may_go_on(const struct flow *flow)
@@ -73,12 +78,12 @@ static bool ships(struct flow *flow, struct outcome *outcome)
 	    remarks_count(&run->remarks, REMARK_OPEN, SEVERITY_IMPORTANT))
 		*outcome = ship_run(flow, CLEARANCE_AUTOMATIC);
 	else
-		*outcome =
-			outcome_of(flow->arena, APPROVE, "ship",
-				   str_format(flow->arena, "Read %s. A person then runs '%s'.",
-					      flow_path(flow, RUN_REPORT_FILE), step_command(flow, "ship")),
-				   "%s is done on the branch %s; %s", run->change, run->branch,
-				   confidence_summary(flow->arena, &confidence));
+		*outcome = outcome_of(flow->arena, APPROVE, "ship",
+				      str_format(flow->arena, "Read %s. A person then runs '%s'.",
+						 flow_path(flow, RUN_REPORT_FILE),
+						 step_ship_command(flow, &confidence)),
+				      "%s is done on the branch %s; %s", run->change, run->branch,
+				      confidence_summary(flow->arena, &confidence));
 	return true;
 }
 
@@ -126,7 +131,7 @@ struct turn machine_next(struct flow *flow)
 			return machine_end(flow, &step, outcome);
 		}
 		if (step.kind != STEP_SHIP && step.kind != STEP_PRESENT && step.kind != STEP_APPROVAL)
-			progress_say(&flow->asker.progress, "%s", step_title(flow, &step));
+			progress_say(&flow->asker.progress, "step: %s", step_title(flow, &step));
 		if (step.kind != STEP_APPROVAL)
 			outcome = machine_take_step(flow, &step);
 		if (outcome_ok(&outcome))
@@ -167,12 +172,13 @@ static void take_account(struct flow *flow, const struct account *account)
 		flow->run.note = account->note;
 }
 
-/* A list of features is a model's output like any other: unreadable twice, it gives no verdict. */
+/* A list of work is a model's output like any other: unreadable twice, it gives no verdict. */
 static struct turn give_up_reading(struct flow *flow, const struct step *step)
 {
 	struct outcome outcome =
 		outcome_of(flow->arena, ABSTAIN, "unreadable-answer", "Write it yourself, or run this again.",
-			   "after two attempts %s cannot be read: %s", flow_path(flow, FRAMING_FEATURES),
+			   "after two attempts %s cannot be read: %s",
+			   repo_path(flow->arena, flow->repo, flow->framing.flaws.items->file),
 			   flow->framing.flaws.items->message);
 	flow->run.failures = 0;
 	flow_save(flow, outcome.rule, ABSTAIN, outcome.message);

@@ -13,7 +13,7 @@ struct turn {
 };
 
 /* Lifts a stall, which only a person may do. */
-void machine_resume(struct flow *flow);
+struct outcome machine_resume(struct flow *flow);
 
 /* Takes every step that code can, and hands out the first that it cannot. */
 struct turn machine_next(struct flow *flow);

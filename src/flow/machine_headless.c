@@ -8,7 +8,7 @@ static struct turn delegate(struct flow *flow, const struct step *step)
 	struct arena *arena = flow->arena;
 	struct run *run = &flow->run;
 	const char *role = brief_role(flow, step);
-	progress_say(&flow->asker.progress, "%s", step_title(flow, step));
+	progress_say(&flow->asker.progress, "step: %s", step_title(flow, step));
 	struct question question = { role, brief_write(flow, step, DRIVER_HEADLESS),
 				     .key = str_format(arena, "%s %s %lld", run->id, step_name(step->kind),
 						       (long long)run->sequence) };

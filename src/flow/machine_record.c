@@ -1,4 +1,5 @@
 /* Checkpoints, failed attempts and stalls. */
+#include "base/text.h"
 #include "flow/machine_inside.h"
 #include "flow/steps.h"
 
@@ -16,11 +17,20 @@ struct turn machine_end(struct flow *flow, const struct step *step, struct outco
 		return (struct turn){ outcome, *step };
 	flow->run.stall = outcome.message;
 	flow_save(flow, outcome.rule, STALL, outcome.message);
+	struct buf fix = { .arena = arena };
 	const char *report = report_stall(flow);
-	outcome.fix = str_format(arena, "%s%s%s%s%sA person resumes the run with '%s'.",
-				 outcome.fix ? outcome.fix : "", outcome.fix ? "\n" : "",
-				 report ? "The report is " : "", report ? report : "", report ? "\n" : "",
-				 step_command(flow, "implement"));
+	if (outcome.fix)
+		buf_printf(&fix, "%s\n", outcome.fix);
+	if (same(outcome.rule, "tooling"))
+		buf_printf(
+			&fix,
+			"The run goes by the config of its base commit. If that is at fault, commit a better one on %s.\nThen bring it in: git -C %s merge %s\n",
+			flow->run.base_branch, text_shell_quote(arena, flow->repo->root),
+			text_shell_quote(arena, flow->run.base_branch));
+	if (report)
+		buf_printf(&fix, "The report is %s\n", report);
+	buf_printf(&fix, "A person resumes the run with '%s'.", step_command(flow, "implement"));
+	outcome.fix = buf_cstr(&fix);
 	return (struct turn){ outcome, *step };
 }
 

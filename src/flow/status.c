@@ -36,6 +36,7 @@ static void heed_confidence(const struct flow *flow, struct status *status)
 	struct arena *arena = flow->arena;
 	struct confidence confidence = report_confidence(flow);
 	const char *why = text_first_line(arena, confidence_summary(arena, &confidence), MAX_STATE);
+	status->action = step_ship_command(flow, &confidence);
 	if (step_is_for_fixes(flow, &confidence)) {
 		status->state = str_format(arena, "a round of fixes is due: %s", why);
 		status->action = step_command(flow, "implement");
@@ -88,9 +89,8 @@ struct status status_of(struct arena *arena, const struct repo *repo, const char
 struct statuses status_list(struct arena *arena, const struct repo *repo)
 {
 	struct statuses list = { 0 };
-	struct strings changes = flow_changes(arena, repo);
+	struct strings changes = flow_open_changes(arena, repo);
 	vec_each(change, &changes)
-		if (!flow_is_over(arena, repo, *change))
-			vec_push(arena, &list, status_of(arena, repo, *change));
+		vec_push(arena, &list, status_of(arena, repo, *change));
 	return list;
 }

@@ -57,6 +57,12 @@ const char *step_command(const struct flow *flow, const char *verb)
 	return str_format(flow->arena, "rein %s %s", verb, text_shell_quote(flow->arena, flow->run.change));
 }
 
+const char *step_ship_command(const struct flow *flow, const struct confidence *confidence)
+{
+	return str_format(flow->arena, "%s%s", step_command(flow, "ship"),
+			  confidence->needs == CLEARANCE_YES ? " --yes" : "");
+}
+
 static void add_flaw(const struct flow *flow, struct findings *flaws, const char *name, const char *message,
 		     const char *fix)
 {
@@ -76,7 +82,7 @@ struct findings step_flaws(const struct flow *flow)
 	if (!framing->has_proposal)
 		add_flaw(flow, &flaws, "proposal.md", "there is no proposal",
 			 "Say why the change is needed, and what it changes.");
-	if (!framing->has_features && !framing->items.len)
+	if (!framing->has_features && !framing->items.len && !framing->flaws.len)
 		add_flaw(flow, &flaws, "tasks.md", "there is no task", "List each as '- [ ] 1.1 TEXT'.");
 	if (!framing->has_features && !framing->track && !flow->config.wants_track)
 		add_flaw(flow, &flaws, SPEC_METADATA, "the change names no track",

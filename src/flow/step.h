@@ -43,6 +43,9 @@ const char *step_title(const struct flow *flow, const struct step *step);
 /* `rein VERB CHANGE`, ready to paste. */
 const char *step_command(const struct flow *flow, const char *verb);
 
+/* The same for `rein ship`, with --yes if the change takes that. */
+const char *step_ship_command(const struct flow *flow, const struct confidence *confidence);
+
 /* What is wrong with the framing's files. It runs nothing. */
 struct findings step_flaws(const struct flow *flow);
 

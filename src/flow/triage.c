@@ -125,7 +125,7 @@ static struct outcome ask_model(struct sizing *sizing)
 	if (answer.verdict != APPROVE) {
 		const char *by_hand =
 			"Say what the request changes: add --changes nothing, behaviour, data, contract or architecture.";
-		bool can_retry = answer.fix && !same(answer.rule, "no-agent");
+		bool can_retry = answer.fix && answer.agent;
 		return outcome_of(arena, answer.verdict == STALL ? STALL : ABSTAIN, answer.rule,
 				  can_retry ? str_format(arena, "%s\n%s", answer.fix, by_hand) : by_hand,
 				  "nothing measurable decides the track, and no model did: %s", answer.why);
@@ -263,9 +263,9 @@ static struct outcome size_up(struct sizing *sizing)
 	if (request->name && !result->was_open && peek(sizing, request->name, &other))
 		return outcome_of(arena, REVISE, "triage-name", "Give another --name, or none.",
 				  "there is already a change %s", request->name);
-	add_facts(sizing, "flag", request->facts);
+	add_facts(sizing, "--changes", request->facts);
 	if (request->track)
-		add_reason(sizing, "flag", request->track, "--track names it");
+		add_reason(sizing, "--track", request->track, "it was chosen");
 	struct outcome outcome = is_settled(sizing) ? (struct outcome){ 0 } : ask_model(sizing);
 	if (!outcome_ok(&outcome))
 		return outcome;

@@ -28,7 +28,7 @@ struct triage_request {
 };
 
 struct reason {
-	const char *source; /* request, diff, specs, components, flag, model or change */
+	const char *source; /* request, diff, specs, components, --changes, --track, model or change */
 	const struct track *track; /* that it calls for; NULL if it only informs */
 	const char *text; /* one plain line */
 };

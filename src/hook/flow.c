@@ -13,12 +13,12 @@ const char *hook_open_changes(struct hook *hook)
 {
 	struct arena *arena = hook->arena;
 	const char *own = run_of_worktree(arena, hook->repo);
-	struct strings changes = own ? strings_of(arena, WORDS(own)) : flow_changes(arena, hook->repo);
+	struct strings changes = own ? strings_of(arena, WORDS(own)) : flow_open_changes(arena, hook->repo);
 	struct buf text = { .arena = arena };
 	size_t listed = 0;
 	bool noted = false;
 	vec_each(change, &changes) {
-		if (flow_is_over(arena, hook->repo, *change) || ++listed > MAX_CHANGES)
+		if (++listed > MAX_CHANGES)
 			continue;
 		struct status status = status_of(arena, hook->repo, *change);
 		const char *line = str_format(arena, "%s: %s", *change, status.state);

@@ -44,6 +44,25 @@ static void hash_metadata(struct hasher *hasher, const struct framing *framing)
 		hasher_add(hasher, str_of(node_text(node_get(framing->change.metadata->keys, *key))));
 }
 
+/* `trouble` is why the file could not be read, or NULL. */
+static void read_items(struct arena *arena, struct framing *framing, const char *path, struct str text,
+		       const char *trouble)
+{
+	if (!trouble && memchr(text.ptr, '\0', text.len))
+		trouble = "it is not UTF-8";
+	else if (!trouble && !framing->has_features && str_contains(str_trim(text), "\r") &&
+		 !str_contains(text, "\n"))
+		trouble = "its lines end in a carriage return alone";
+	if (trouble)
+		vec_push(arena, &framing->flaws,
+			 { "framing", path, 0, str_dup(arena, str_of(trouble)),
+			   "Save it as UTF-8 of at most 4 MB, with LF or CRLF line ends." });
+	else if (framing->has_features)
+		framing_read_features(arena, framing, path, text);
+	else
+		framing_read_tasks(arena, framing, path, text);
+}
+
 struct framing framing_read(struct arena *arena, const char *root, const char *folder)
 {
 	struct framing framing = { .hash = "" };
@@ -62,11 +81,11 @@ struct framing framing_read(struct arena *arena, const char *root, const char *f
 		struct str text = { 0 };
 		if (!is_approved_file(name))
 			continue;
-		spec_read(arena, framing.project, *path, &text, NULL);
-		if (same(name, FRAMING_FEATURES))
-			framing_read_features(arena, &framing, *path, text);
-		else if (!framing.has_features && strings_have(&framing.change.task_files, *path))
-			framing_read_tasks(arena, &framing, *path, text);
+		struct error err = { 0 };
+		bool is_read = spec_read(arena, framing.project, *path, &text, &err);
+		if (framing.has_features ? same(name, FRAMING_FEATURES)
+					 : strings_have(&framing.change.task_files, *path))
+			read_items(arena, &framing, *path, text, is_read ? NULL : err.message);
 		framing.has_proposal |= same(name, "proposal.md") && str_trim(text).len;
 		framing.has_design |= same(name, "design.md") && str_trim(text).len;
 		hasher_add(&hasher, str_of(str_format(arena, "\n%s", name)));
@@ -145,5 +164,11 @@ bool framing_set_key(struct arena *arena, const char *root, const char *folder, 
 		}
 	}
 	buf_puts(&out, setting);
-	return str_equal(buf_str(&out), text) || file_replace(path, buf_str(&out), 0666, err);
+	if (str_equal(buf_str(&out), text))
+		return true;
+	struct node_error syntax;
+	if (!node_parse(arena, buf_str(&out), &syntax))
+		return error_fail(err, "%s cannot take the key %s; write it as plain 'KEY: VALUE' lines",
+				  path, key);
+	return file_replace(path, buf_str(&out), 0666, err);
 }

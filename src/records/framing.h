@@ -2,6 +2,7 @@
 #ifndef REIN_RECORDS_FRAMING_H
 #define REIN_RECORDS_FRAMING_H
 
+#include "base/table.h"
 #include "spec/spec.h"
 
 #define FRAMING_FEATURES "features.json"
@@ -24,7 +25,8 @@ struct framing {
 	const char *track; /* NULL if it names none */
 	bool has_proposal, has_design, has_features;
 	VEC(struct work_item) items;
-	struct findings flaws; /* of features.json */
+	struct table last_keys; /* while they are read */
+	struct findings flaws; /* that keep the list of tasks or features from being read */
 
 	/* The same whichever boxes are ticked, and whatever the line ends or the folder's name. */
 	const char *hash;

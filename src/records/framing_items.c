@@ -8,23 +8,21 @@
 
 #define MAX_FEATURES 1000
 
-static bool has_key(const struct framing *framing, const char *key)
+static const char *key_of(struct arena *arena, const char *before, const struct work_item *item)
 {
-	vec_each(item, &framing->items)
-		if (same(item->key, key))
-			return true;
-	return false;
+	const char *command = item->acceptance ? item->acceptance : "";
+	return str_format(arena, "%.16s",
+			  hash_words(arena, WORDS(before, item->title, item->details, command)));
 }
 
+/* Items of one text are told apart by a chain of keys, and `last_keys` has the end of each chain. */
 static void add_item(struct arena *arena, struct framing *framing, struct work_item item)
 {
-	const char *command = item.acceptance ? item.acceptance : "";
-	item.key = "";
-	/* Two items may have one text. */
-	do
-		item.key = str_format(arena, "%.16s",
-				      hash_words(arena, WORDS(item.key, item.title, item.details, command)));
-	while (has_key(framing, item.key));
+	item.key = key_of(arena, "", &item);
+	void **last = table_put(arena, &framing->last_keys, str_of(item.key));
+	if (*last)
+		item.key = key_of(arena, *last, &item);
+	*last = str_dup(arena, str_of(item.key));
 	vec_push(arena, &framing->items, item);
 }
 

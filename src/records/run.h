@@ -1,6 +1,6 @@
 /*
  * How far a change has come. Only code writes this record, and each version of it is sealed in the journal.
- * Linked worktrees share it. docs/workflow.md has the format.
+ * Linked worktrees share it. docs/reference/runs.md has the format.
  */
 #ifndef REIN_RECORDS_RUN_H
 #define REIN_RECORDS_RUN_H

@@ -172,7 +172,7 @@ test_case 'each deduction counts, in the score, the counters and the report' '
 	done
 	cd "$WORKTREE/src" && exits 1 rein confidence
 	says "-15: a manifest or lock file changed: requirements.txt"
-	says "Next: user"
+	says "Next: a person decides"
 '
 
 test_case 'the next step is a fix where that could reach the threshold' '
@@ -230,7 +230,7 @@ test_case 'under an agent or an unattended run, neither --yes nor a terminal cou
 	REIN_ROLE=implementer REIN_CALL=$SCRATCH/call exits 4 answers y rein ship greet --yes
 	says "[auto-off]"
 	nothing_left_the_machine
-	exits 2 rein confidence
+	exits 2 rein confidence greet other
 	exits 2 rein confidence gret
 	says "Did you mean"
 '

@@ -274,7 +274,7 @@ test_case 'a second run of a change is refused, another change runs beside it, a
 	approved
 	exits 0 rein implement greet
 	exits 0 rein -C "$first" status --json
-	json_is "[.changes[] | [.name, .running, .tasks_done, .next]]" "[[\"greet\",false,2,\"rein ship greet\"],[\"other\",true,0,null]]"
+	json_is "[.changes[] | [.name, .running, .tasks_done, .next]]" "[[\"greet\",false,2,\"rein ship greet --yes\"],[\"other\",true,0,null]]"
 	rein halt
 	exits 5 wait $!
 	eventually ended "$SCRATCH/pid"

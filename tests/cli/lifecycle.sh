@@ -125,4 +125,33 @@ test_case 'the committed framing of a shipped change is not taken for a new one'
 	exits 0 rein status && says "waits for approval"
 '
 
+test_case 'a setup or a check that the base commit has wrong is mended there, and brought in' '
+	flow_project "      setup: no-such-installer" "      lint: no-such-linter" && approved
+	for command in no-such-installer no-such-linter; do
+		exits 5 rein implement greet
+		says $command
+		sed -i /$command/d .harness/config.yaml && git commit -qam Mend
+		follow "Then bring it in"
+	done
+	exits 0 rein implement greet
+	equal "$(runs implementer)" 2
+	exits 1 rein confidence greet --json
+	json_is "[.exclusions[].rule]" "[\"auto-off\"]"
+'
+
+test_case 'the only open change needs no name, and the command that is advised ships it' '
+	flow_project
+	exits 2 rein next
+	says "no change is open"
+	approved && framed second
+	exits 2 rein implement
+	says "name one change: greet or second"
+	rm -r openspec/changes/second
+	exits 0 rein implement
+	says "rein ship greet --yes"
+	exits 0 rein status
+	follow "  next" >"$SCRATCH/shipped"
+	says "ready to merge" "$SCRATCH/shipped"
+'
+
 test_done

@@ -127,4 +127,33 @@ test_case 'status gives each change its next action, from any worktree' '
 	says "Did you mean"
 '
 
+test_case 'tasks that cannot be read are not taken for none, and the cause is named' '
+	flow_project && framed
+	printf "%s\n" "- [ ] 1.1 Say hello" | iconv -t UTF-16 >"$CHANGE/tasks.md"
+	exits 1 as_person rein approve greet
+	says "UTF-8"
+	never_says "there is no task"
+	printf "## Work\r- [ ] 1.1 Say hello\r" >"$CHANGE/tasks.md"
+	exits 1 as_person rein approve greet
+	says "carriage return"
+	truncate -s 5M "$CHANGE/tasks.md"
+	exits 1 as_person rein approve greet
+	says "at most 4 MB"
+'
+
+test_case 'thousands of tasks of one text are each a task' '
+	flow_project && framed
+	seq 5000 | sed "s/.*/- [ ] Test it/" >"$CHANGE/tasks.md"
+	exits 0 timeout 60 rein status
+	says "0 of 5000 done"
+'
+
+test_case 'an approval does not spoil metadata that is written on one line' '
+	flow_project && framed
+	echo "{schema: spec-driven, x-track: M}" | tee "$SCRATCH/before" >"$CHANGE/.openspec.yaml"
+	exits 5 as_person rein approve greet
+	says "KEY: VALUE"
+	cmp "$SCRATCH/before" "$CHANGE/.openspec.yaml"
+'
+
 test_done

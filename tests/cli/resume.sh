@@ -4,23 +4,12 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../flow-lib.sh
 . "$SOURCE/tests/flow-lib.sh"
+# shellcheck source=../kill-lib.sh
+. "$SOURCE/tests/kill-lib.sh"
 
 # Every step of a run starts git. This git kills rein just after the first call of a kind that has not yet killed it
 # since the run's last checkpoint, so each step dies before and after its commit, its checks and its model calls.
-put "$SANDBOX/deadly/git" '#!/bin/bash' "$(type -P git)"' "$@"' 'status=$?' "$(
-	cat <<'GIT'
-[ "$PPID" = "$(cat "$SCRATCH/pid")" ] || exit $status
-for word; do
-	case $word in add | commit | worktree | status | diff | ls-files)
-		point="$word $(grep -cE '"event":"(run|model-call)"' "$SCRATCH/project/.git/rein/journal.jsonl")"
-		grep -qsxF "$point" "$SCRATCH/kills" || { echo "$point" >>"$SCRATCH/kills" && kill -KILL "$PPID"; }
-		break ;;
-	esac
-done
-exit $status
-GIT
-)"
-chmod +x "$SANDBOX/deadly/git"
+deadly git "add|commit|worktree|status|diff|ls-files" "run|model-call"
 
 eventful_change() {
 	flow_project "      setup: ran setup" "      e2e: {run: test -f src/page.txt, stages: [ci]}"
@@ -45,12 +34,7 @@ test_case 'killed again and again at each step, a run ends as one that never was
 	wanted=$(result)
 	cd "$SCRATCH" && rm -rf project project-greet runs && mkdir project && cd project
 	eventful_change
-	for _ in $(seq 300); do
-		status=0
-		PATH=$SANDBOX/deadly:$PATH sh -c "echo \$\$ >$SCRATCH/pid; exec rein implement greet" >"$SCRATCH/out" 2>&1 || status=$?
-		[ $status = 137 ] || break
-	done 2>/dev/null
-	[ $status = 0 ] || fail "exit status $status after $(tail -1 "$SCRATCH/kills"): $(cat "$SCRATCH/out")"
+	exits 0 through_kills implement greet
 	test "$(wc -l <"$SCRATCH/kills")" -ge 30
 	equal "$(result)" "$wanted"
 	exits 0 rein log verify

@@ -293,4 +293,12 @@ test_case 'in CI the config of the base judges, and findings are annotations tha
 		"::warning file=src/cart.js,line=2,title=code-reviewer::important: 100%25 ##[error]wrong%0Aa ::error::b"
 '
 
+test_case 'a diff that is too large to hold is refused' '
+	reviewable
+	truncate -s 129M large.bin
+	exits 3 rein review
+	says "the diff is over 128 MB"
+	equal "$(runs code-reviewer)" 0
+'
+
 test_done

@@ -4,36 +4,13 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=../ship-lib.sh
 . "$SOURCE/tests/ship-lib.sh"
+# shellcheck source=../kill-lib.sh
+. "$SOURCE/tests/kill-lib.sh"
 
 # These kill rein once after each kind of call between two of its checkpoints: so every commit, merge, push and
 # request has taken effect while rein does not know it yet.
-for program in git gh; do
-	put "$SANDBOX/deadly/$program" '#!/bin/bash' "$(type -P $program)"' "$@"' 'status=$?' "$(
-		cat <<'KILL'
-[ "$PPID" = "$(cat "$SCRATCH/pid")" ] || exit $status
-for word; do
-	case $word in fetch | merge | add | commit | push | list | create | view | comment | ready)
-		point="$word $(grep -c '"event":"run"' "$SCRATCH/project/.git/rein/journal.jsonl")"
-		grep -qsxF "$point" "$SCRATCH/kills" || { echo "$point" >>"$SCRATCH/kills" && kill -KILL "$PPID"; }
-		break ;;
-	esac
-done
-exit $status
-KILL
-	)"
-	chmod +x "$SANDBOX/deadly/$program"
-done
-
-# through_kills ARGUMENT...: runs rein until it ends by itself.
-through_kills() {
-	local status
-	for _ in $(seq 60); do
-		status=0
-		PATH=$SANDBOX/deadly:$PATH sh -c 'echo $$ >"$SCRATCH/pid"; exec rein "$@"' - "$@" 2>&1 || status=$?
-		[ $status = 137 ] || break
-	done
-	return $status
-}
+deadly git "fetch|merge|add|commit|push" run
+deadly gh "list|create|view|comment|ready" run
 
 comment() { jq -r ".[0].comments[$1].body" "$GITHUB/pulls.json" >"$OUT"; }
 

@@ -76,7 +76,7 @@ test_case 'signals raise the facts and the track of an agent, and only a person 
 	sized S "Three" --changes nothing
 	put db/migrations/002_add.sql ""
 	sized L "Four" --changes nothing
-	json_is "[.reasons[] | .source + .track]" "[\"diffL\",\"flagS\"]"
+	json_is "[.reasons[] | .source + .track]" "[\"diffL\",\"--changesS\"]"
 	CODEX_THREAD_ID=1 sized L "Five" --track S
 	json_is .next "rein next five"
 	sized S "Six" --track s

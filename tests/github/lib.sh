@@ -6,15 +6,10 @@
 github_start() {
 	local branch url=http://github.localhost/owner/project.git
 	branch=$(git branch --show-current)
-	export GITHUB=$SCRATCH/github
-	unset GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_REPO
-	export GH_CONFIG_DIR=$GITHUB/config GH_HOST=github.localhost GH_TOKEN=dummy GH_NO_UPDATE_NOTIFIER=1
-	put "$GH_CONFIG_DIR/config.yml" "http_unix_socket: $GITHUB/socket"
+	github_serve
 	put "$GITHUB/pulls.json" '[]'
 	touch "$GITHUB/requests.jsonl"
 	github_checks '["SUCCESS"]'
-	node "$SOURCE/tests/github/api.mjs" "$GITHUB" >"$GITHUB/log" 2>&1 &
-	disown
 
 	git init -q --bare -b "$branch" "$GITHUB/origin.git"
 	put "$GITHUB/origin.git/hooks/post-receive" '#!/bin/sh' 'cat >>../pushes' '[ ! -x ../on-push ] || ../on-push'
@@ -23,6 +18,17 @@ github_start() {
 	git config remote.origin.pushurl "$GITHUB/origin.git"
 	git config protocol.http.allow never # only gh has the socket
 	git push -q origin "$branch"
+}
+
+# github_serve: starts the stand-in on the files in $GITHUB, and leads gh to it.
+github_serve() {
+	export GITHUB=$SCRATCH/github
+	unset GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN GH_REPO
+	export GH_CONFIG_DIR=$GITHUB/config GH_HOST=github.localhost GH_TOKEN=dummy GH_NO_UPDATE_NOTIFIER=1
+	put "$GH_CONFIG_DIR/config.yml" "http_unix_socket: $GITHUB/socket"
+	rm -f "$GITHUB/socket"
+	node "$SOURCE/tests/github/api.mjs" "$GITHUB" >"$GITHUB/log" 2>&1 &
+	disown
 	eventually test -S "$GITHUB/socket"
 }
 
