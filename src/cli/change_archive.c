@@ -92,9 +92,12 @@ int change_archive(struct call *call, const char *root, const char *name)
 		print_plan(arena, &archive);
 	if (archive.refusals.len)
 		return conclude(call, &archive, REVISE, "the change cannot be archived; nothing was changed");
-	if (!cli_flag(call, "yes") &&
-	    !(as_text && term_is_interactive() && term_confirm("Archive it?", false)))
-		return conclude(call, &archive, REVISE, "nothing was changed; --yes archives without asking");
+	bool asks = !cli_flag(call, "yes");
+	if (asks && !(as_text && term_is_interactive()))
+		return cli_usage_error(
+			"nothing was changed, since there is no terminal to ask on; pass --yes");
+	if (asks && !term_confirm("Archive it?", false))
+		return conclude(call, &archive, REVISE, "nothing was changed");
 	if (!spec_archive_apply(arena, project, &archive, &err))
 		return conclude(call, &archive, REVISE, str_format(arena, "not archived: %s", err.message));
 	return conclude(call, &archive, APPROVE, "archived");

@@ -31,7 +31,8 @@ static int count_newlines(const char *from, const char *to)
 	return count;
 }
 
-int lexer_line(struct lexer *lexer, const char *at)
+/* Cheap if places come in about the order of the text. */
+static int lexer_line(struct lexer *lexer, const char *at)
 {
 	lexer->newlines += at < lexer->counted ? -count_newlines(at, lexer->counted)
 					       : count_newlines(lexer->counted, at);

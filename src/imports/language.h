@@ -31,9 +31,6 @@ struct lexer {
 	int newlines;
 };
 
-/* The line of a place in the text. Cheap if places come in about the order of the text. */
-int lexer_line(struct lexer *lexer, const char *at);
-
 /* Records a copy of `name`, on the line of `at`. The caller may fill in the rest until the next call. */
 struct import *lexer_import(struct lexer *lexer, const char *at, struct str name);
 void lexer_declare(struct lexer *lexer, struct str name);

@@ -24,14 +24,6 @@ bool word_next(struct str *rest, struct str *word)
 	return word->len > 0;
 }
 
-uint64_t word_hash(struct str word)
-{
-	uint64_t hash = FNV_BASIS;
-	for (size_t i = 0; i < word.len; i++)
-		hash = (hash ^ (unsigned char)word.ptr[i]) * FNV_PRIME;
-	return hash;
-}
-
 uint64_t hash_pair(uint64_t a, uint64_t b)
 {
 	return ((a << 7 | a >> 57) ^ b) * FNV_PRIME;
@@ -41,14 +33,14 @@ uint64_t words_hash(struct str text)
 {
 	uint64_t hash = FNV_BASIS;
 	for (struct str word; word_next(&text, &word);)
-		hash = hash_pair(hash, word_hash(word));
+		hash = hash_pair(hash, table_hash(word));
 	return hash;
 }
 
 void bag_add_words(struct arena *arena, struct bag *bag, struct str text)
 {
 	for (struct str word; word_next(&text, &word);)
-		vec_push(arena, bag, word_hash(word));
+		vec_push(arena, bag, table_hash(word));
 }
 
 void bag_add_all(struct arena *arena, struct bag *bag, const struct bag *more)

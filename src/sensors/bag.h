@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/str.h"
+#include "base/table.h"
 
 /* Sorted, with repeats. */
 struct bag {
@@ -14,8 +14,6 @@ struct bag {
 
 /* Takes the next run of letters, digits and underscores off `*rest`. */
 bool word_next(struct str *rest, struct str *word);
-uint64_t word_hash(struct str word);
-
 /* A hash of the words in order, whatever stands between them. */
 uint64_t words_hash(struct str text);
 uint64_t hash_pair(uint64_t a, uint64_t b);

@@ -27,7 +27,7 @@ static bool search_file(struct rule_scan *scan, struct regex *regex, const char 
 		size_t next_line = line_end(text, (size_t)(counted - text.ptr)) + 1;
 		match.next = next_line > match.next ? next_line : match.next;
 	}
-	return true;
+	return !match.gave_up;
 }
 
 static void read_and_search(struct rule_scan *scan, struct regex *regex, const char *path,

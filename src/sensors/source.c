@@ -3,16 +3,6 @@
 #include "base/buf.h"
 #include "imports/encoding.h"
 
-struct regex *patterns_get(struct patterns *patterns, const char *pattern)
-{
-	vec_each(known, &patterns->compiled)
-		if (known->text == pattern || same(known->text, pattern))
-			return known->regex;
-	struct regex *regex = regex_builtin(patterns->arena, pattern);
-	vec_push(patterns->arena, &patterns->compiled, { pattern, regex });
-	return regex;
-}
-
 static void mask(struct patterns *patterns, struct source *source, char *bare, char *code)
 {
 	const char *const *own = source->dialect->patterns;

@@ -2,19 +2,8 @@
 #ifndef REIN_SENSORS_SOURCE_H
 #define REIN_SENSORS_SOURCE_H
 
-#include "base/regex.h"
 #include "sensors/dialect.h"
-
-/* Compiles each built-in pattern once, when it is first needed. Start with `{ .arena = arena }`. */
-struct patterns {
-	struct arena *arena;
-	VEC(struct compiled_pattern {
-		const char *text;
-		struct regex *regex;
-	}) compiled;
-};
-
-struct regex *patterns_get(struct patterns *patterns, const char *pattern) __attribute__((returns_nonnull));
+#include "sensors/patterns.h"
 
 /* The three views have the same length, so a place in one is the same place in the others. */
 struct source {

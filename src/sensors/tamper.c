@@ -98,7 +98,7 @@ static void judge_baseline(struct scan *scan, struct scan_file *file)
 			if (!line.len || line.ptr[0] == '#')
 				continue;
 			struct item *item = arena_new(scan->arena, struct item);
-			*item = (struct item){ file, line, .name_hash = word_hash(line) };
+			*item = (struct item){ file, line, .name_hash = table_hash(line) };
 			vec_push(scan->arena, &lines[side], item);
 		}
 	}

@@ -77,7 +77,7 @@ static bool calls_new_helper(struct scan *scan, const struct item *test, const s
 	struct str code = source_view(source, source->code, test->span);
 	for (struct regex_match match = { 0 }; regex_next(call, code, &match);) {
 		struct str name = match.groups[match.groups[1].ptr ? 1 : 2];
-		uint64_t word = word_hash(name);
+		uint64_t word = table_hash(name);
 		if (!bag_count(gained, word) || str_equal(name, test->name) ||
 		    regex_test(assertion, match.groups[0]))
 			continue;

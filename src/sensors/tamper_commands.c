@@ -1,5 +1,5 @@
 /* Reports a check that was taken out of the config, or whose command, or what that calls, asks for less. */
-#include "sensors/tasks.h"
+#include "sensors/tamper_tasks.h"
 
 /* A step that judges nothing, so that it may fail or go. */
 #define CHORE \

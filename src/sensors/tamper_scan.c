@@ -105,7 +105,7 @@ static struct keyed *sort_single(struct arena *arena, const struct items *items,
 		const struct item *item = items->items[i];
 		if (item->twin)
 			continue;
-		uint64_t key = likeness & SAME_FILE ? word_hash(str_of(item->file->path)) : 0;
+		uint64_t key = likeness & SAME_FILE ? table_hash(str_of(item->file->path)) : 0;
 		key = hash_pair(key, likeness & SAME_NAME ? item->name_hash : 0);
 		keyed[(*count)++] =
 			(struct keyed){ hash_pair(key, likeness & SAME_CONTENT ? item->content_hash : 0), i };

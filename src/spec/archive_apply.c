@@ -144,8 +144,8 @@ static bool recover(const struct transaction *t)
 		return false;
 	dir_sweep(dir);
 	struct strings names = dir_list(t->arena, dir);
-	vec_each(name, &names)
-		unlink(undo_path(t, *name));
+	while (names.len) /* backward, so that .gitignore is the last to go */
+		unlink(undo_path(t, names.items[--names.len]));
 	return rmdir(dir) == 0 || error_errno(t->err, "cannot delete %s", dir);
 }
 
@@ -189,6 +189,8 @@ static void add_fields(struct buf *record, const char *const *fields)
 static bool prepare(const struct transaction *t, const struct spec_archive *archive, const struct swap *swaps)
 {
 	struct buf record = { .arena = t->arena };
+	if (!file_replace(undo_path(t, ".gitignore"), str_of("*\n"), 0666, t->err))
+		return false;
 	add_fields(&record, WORDS(RECORD_VERSION, archive->change->path));
 	for (size_t i = 0; i < archive->merges.len; i++) {
 		const struct spec_merge *merge = &archive->merges.items[i];

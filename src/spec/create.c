@@ -25,8 +25,13 @@ bool spec_create_change(struct arena *arena, const char *root, const char *name,
 	if (!spec_check_change_name(arena, name, err) ||
 	    !dir_make(path_join(arena, root, SPEC_CHANGES_DIR), err))
 		return false;
-	if (mkdir(path_join(arena, root, folder), 0777) != 0)
-		return error_errno(err, "cannot make %s", folder);
+	/* An empty folder, as a kill just after the mkdir leaves, is no change. */
+	const char *dir = path_join(arena, root, folder);
+	dir_sweep(dir);
+	rmdir(dir);
+	if (mkdir(dir, 0777) != 0)
+		return errno == EEXIST ? error_fail(err, "%s exists already; choose another name", folder)
+				       : error_errno(err, "cannot make %s", folder);
 
 	const struct spec_project *project = spec_open(arena, root);
 	struct buf text = { .arena = arena };
@@ -34,8 +39,8 @@ bool spec_create_change(struct arena *arena, const char *root, const char *name,
 		   node_quote(arena, project ? project->schema : SPEC_DEFAULT_SCHEMA), spec_today(arena));
 	if (track)
 		buf_printf(&text, SPEC_TRACK_KEY ": %s\n", node_quote(arena, track));
-	if (file_replace(str_format(arena, "%s/%s/" SPEC_METADATA, root, folder), buf_str(&text), 0666, err))
+	if (file_replace(path_join(arena, dir, SPEC_METADATA), buf_str(&text), 0666, err))
 		return true;
-	rmdir(path_join(arena, root, folder));
+	rmdir(dir);
 	return false;
 }

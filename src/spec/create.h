@@ -8,8 +8,8 @@
 bool spec_check_change_name(struct arena *arena, const char *name, struct error *err);
 
 /*
- * Makes the folder of a change under `root`, with its metadata. `track` may be NULL. Fails on a bad name, and
- * with the code EEXIST if the folder is there already.
+ * Makes the folder of a change under `root`, with its metadata. `track` may be NULL. Fails on a name that
+ * is bad or taken.
  */
 bool spec_create_change(struct arena *arena, const char *root, const char *name, const char *track,
 			struct error *err);

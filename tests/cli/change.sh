@@ -40,6 +40,8 @@ test_case 'a new change has its metadata, and a bad or taken name makes nothing'
 	for name in add-login Add ../up a--b archive ""; do exits 2 rein change new "$name"; done
 	exits 2 rein change new other --track XL
 	equal "$(ls openspec/changes)" add-login
+	mkdir openspec/changes/empty
+	exits 0 rein change new empty
 '
 
 test_case 'validation abstains on nothing, and names the nearest item or action' '
@@ -131,7 +133,7 @@ test_case 'archiving needs a yes, and an open task in the archive fails the chec
 	project
 	delta a ADDED Gamma
 	put openspec/changes/a/tasks.md "- [x] one" "- [ ] two"
-	exits 1 rein change archive a && says "1 open task" && says --yes
+	exits 2 rein change archive a && says "1 open task" && says --yes
 	never_says Gamma openspec/specs/cap/spec.md
 	exits 0 rein change archive a --yes --json
 	json_is .specs "[\"openspec/specs/cap/spec.md\"]"
@@ -176,6 +178,7 @@ test_case 'after a kill at any step, readers say so, and the next command leaves
 		for ((step = 1; ; step++)); do
 			if sabotaged $calls signal=KILL:when=$step; then break; fi
 			exits 1 rein check specs && says "cut short"
+			equal "$(git status --porcelain -uall openspec/changes/.rein-archiving)" ""
 			rein change validate || [ $? = 1 ]
 			diff -r "$SCRATCH/$([ -d openspec/changes/a ] && echo before || echo after)" openspec
 			equal "$(stat -c %a openspec/specs/cap/spec.md)" 640
@@ -187,7 +190,7 @@ test_case 'after a kill at any step, readers say so, and the next command leaves
 test_case 'a spec that was edited after a kill is not put back' '
 	strace -o /dev/null true || skip "strace cannot run"
 	three_kinds
-	not sabotaged /^rename signal=KILL:when=8
+	not sabotaged /^rename signal=KILL:when=9
 	says Gamma openspec/specs/new/deep/spec.md
 	echo "- mine" >>openspec/specs/cap/spec.md
 	exits 1 rein trace && says "cut short"

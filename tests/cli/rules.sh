@@ -198,6 +198,8 @@ test_case 'a baselined tangle fails on a new import inside it' '
 
 test_case 'a text rule that cannot search a file to its end abstains' '
 	ruled "{id: slow, text: {in: \"*.txt\", never: \"^(a+)+\$|secret\"}}"
+	put a.txt "$(printf "a%.0s" {1..40})!" secret
+	exits 3 rein check slow && says "too much for the pattern: a.txt"
 	printf "secret\n" | iconv -t UTF-16 >a.txt
 	finds a.txt:1 slow
 	printf "secret%.0s " {1..1200} >a.txt && printf "\nsecret\n" >>a.txt

@@ -1,4 +1,4 @@
-#include "sensors/tasks.h"
+#include "sensors/tamper_tasks.h"
 
 #include "base/glob.h"
 #include "base/path.h"

@@ -1,6 +1,6 @@
 /* What a command of the config comes down to: the scripts, targets and shell files that it calls. */
-#ifndef REIN_SENSORS_TASKS_H
-#define REIN_SENSORS_TASKS_H
+#ifndef REIN_SENSORS_TAMPER_TASKS_H
+#define REIN_SENSORS_TAMPER_TASKS_H
 
 #include "sensors/tamper_scan.h"
 
