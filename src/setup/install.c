@@ -206,7 +206,7 @@ static void record_new_folders(const struct plan *plan, struct manifest *manifes
 {
 	vec_each(record, &manifest->records)
 		for (const char *dir = path_parent(plan->arena, record->path);
-		     !file_exists(repo_path(plan->arena, plan->repo, dir));
+		     !same(dir, ".") && !file_exists(repo_path(plan->arena, plan->repo, dir));
 		     dir = path_parent(plan->arena, dir))
 			strings_add(plan->arena, &manifest->folders, dir);
 	/* It may be there only because an earlier run was killed. */

@@ -99,18 +99,22 @@ static void remove_empty_folders(const struct plan *plan)
 {
 	for (size_t i = plan->folders.len; i-- > 0;) {
 		const char *folder = plan->folders.items[i];
-		if (same(within_work_tree(plan->arena, plan->repo, folder), folder))
-			rmdir(repo_path(plan->arena, plan->repo, folder));
+		if (!same(within_work_tree(plan->arena, plan->repo, folder), folder))
+			continue;
+		dir_sweep(repo_path(plan->arena, plan->repo, folder));
+		rmdir(repo_path(plan->arena, plan->repo, folder));
 	}
 }
 
 bool plan_apply(const struct plan *plan, struct error *err)
 {
 	vec_each(step, &plan->steps) {
+		/* Not only at the end: the last step deletes the list of these folders. */
+		if (step == &plan->steps.items[plan->steps.len - 1])
+			remove_empty_folders(plan);
 		if (!apply_step(plan, step, err))
 			return false;
-		/* Not only at the end: the last step deletes the list of these folders. */
-		remove_empty_folders(plan);
 	}
+	remove_empty_folders(plan);
 	return true;
 }

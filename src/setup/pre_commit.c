@@ -41,6 +41,18 @@ static const char *hook_path(struct arena *arena, const struct repo *repo)
 	return path_inside(repo->root, path) ? path_inside(repo->root, path) : path;
 }
 
+/* As git's files set it, or NULL. Gemini CLI overrides it in the environment of each command. */
+static const char *hooks_folder(struct arena *arena, const struct repo *repo)
+{
+	struct strings env = strings_of(arena, git_clean_env);
+	strings_add(arena, &env, "GIT_CONFIG_COUNT");
+	strings_add(arena, &env, NULL);
+	struct proc_spec spec = git_spec(arena, repo->root, WORDS("config", "--type=path", "core.hooksPath"));
+	spec.env = env.items;
+	struct proc_result result = proc_run(arena, &spec);
+	return proc_ok(&result) ? str_dup(arena, str_trim(result.out)) : NULL;
+}
+
 /* False if nothing is in the way; `found->file` is then git's own hook. */
 static bool find_manager(struct arena *arena, const struct repo *repo, struct manager *found)
 {
@@ -58,7 +70,7 @@ static bool find_manager(struct arena *arena, const struct repo *repo, struct ma
 	*found = pre_commit_tool;
 	if (file_exists(repo_path(arena, repo, found->file)))
 		return true;
-	const char *folder = git_line(arena, repo->root, WORDS("config", "--type=path", "core.hooksPath"));
+	const char *folder = hooks_folder(arena, repo);
 	*found = (struct manager){ folder ? path_join(arena, folder, "pre-commit") : hook_path(arena, repo),
 				   LINE };
 	return folder || file_exists(repo_path(arena, repo, found->file));

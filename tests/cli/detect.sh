@@ -483,6 +483,14 @@ test_case 'what is too large to follow is refused at once, and named' '
 	says "many: its scripts or targets were left out: there are more than 5000"
 '
 
+test_case 'a first target that compiles and runs the tests is no build' '
+	put Makefile "test:" "	cc t.c -o t && ./t"
+	put t.c ""
+	detect
+	runs test "make test"
+	runs build null
+'
+
 test_case 'a project of no known stack abstains, with a valid config' '
 	STATUS=3 detect
 	json_is .verdict ABSTAIN

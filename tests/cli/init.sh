@@ -272,7 +272,7 @@ test_case 'no hook and no hook manager is displaced' '
 		rm -r "${file%/*}"
 	done
 	git config core.hooksPath tools/hooks
-	offered tools/hooks/pre-commit
+	GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0= offered tools/hooks/pre-commit
 	git config --unset core.hooksPath
 	not test -e .git/hooks/pre-commit -o -e tools
 	put .git/hooks/pre-commit "# mine"

@@ -149,6 +149,15 @@ static const char *compiling_default(const struct part *part)
 	return NULL;
 }
 
+/* A first target `test` that compiles its program is no build as well. */
+static bool is_proposed(const struct part *part, const char *target)
+{
+	vec_each(proposal, &part->proposals)
+		if (str_ends(str_of(proposal->command.run), str_format(part->arena, "make %s", target)))
+			return true;
+	return false;
+}
+
 static void propose_make(struct part *part)
 {
 	task_propose_all(part);
@@ -156,7 +165,9 @@ static void propose_make(struct part *part)
 		return;
 	/* GNU's names. Beside another stack, they tend to mean "everything". */
 	task_propose(part, "test", "check");
-	task_propose(part, "build", compiling_default(part));
+	const char *target = compiling_default(part);
+	if (target && !is_proposed(part, target))
+		task_propose(part, "build", target);
 }
 
 const struct stack stack_make = {
