@@ -165,32 +165,34 @@ three_kinds() {
 	cp -Rp openspec "$SCRATCH/after"
 }
 
-# sabotaged CALLS ACTION: archives afresh, with what strace's ACTION does to these system calls.
+# sabotaged CALLS ACTION [STRACE-OPTION...]: archives afresh, with what strace's ACTION does to these system calls.
 sabotaged() {
 	rm -r openspec && cp -Rp "$SCRATCH/before" openspec
-	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "inject=$1:$2" rein change archive a --yes
+	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "inject=$1:$2" "${@:3}" rein change archive a --yes
 }
 
 test_case 'after a kill at any step, readers say so, and the next command leaves all of it or nothing' '
 	strace -o /dev/null true || skip "strace cannot run"
 	three_kinds
-	for calls in /^rename /^unlink; do
-		for ((step = 1; ; step++)); do
-			if sabotaged $calls signal=KILL:when=$step; then break; fi
+	kills=0
+	# strace counts each call apart, and not every processor has all of these.
+	for call in rename renameat renameat2 unlink unlinkat; do
+		for ((step = 1; ; step++, kills++)); do
+			if sabotaged "?$call" signal=KILL:when=$step; then break; fi
 			exits 1 rein check specs && says "cut short"
 			equal "$(git status --porcelain -uall openspec/changes/.rein-archiving)" ""
 			rein change validate || [ $? = 1 ]
 			diff -r "$SCRATCH/$([ -d openspec/changes/a ] && echo before || echo after)" openspec
 			equal "$(stat -c %a openspec/specs/cap/spec.md)" 640
 		done
-		[ $step -gt 8 ]
 	done
+	[ $kills -gt 16 ]
 '
 
 test_case 'a spec that was edited after a kill is not put back' '
 	strace -o /dev/null true || skip "strace cannot run"
 	three_kinds
-	not sabotaged /^rename signal=KILL:when=9
+	not sabotaged /^rename signal=KILL -P "$PWD/openspec/changes/a"
 	says Gamma openspec/specs/new/deep/spec.md
 	echo "- mine" >>openspec/specs/cap/spec.md
 	exits 1 rein trace && says "cut short"
