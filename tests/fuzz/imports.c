@@ -1,9 +1,6 @@
 /*
  * Any bytes, as a file of each language and extension, give imports that lie on the file's lines and that
  * come back from the cache as they went in.
- *
- *   CC=clang cmake -B build/fuzz -DREIN_FUZZ=ON -DREIN_SANITIZE=ON && cmake --build build/fuzz
- *   build/fuzz/fuzz-imports -max_total_time=60
  */
 #include <assert.h>
 #include <stdint.h>

@@ -1,9 +1,4 @@
-/*
- * Any bytes, in any language, give acts that point into them and whose words are bash.
- *
- *   CC=clang cmake -B build/fuzz -DREIN_FUZZ=ON -DREIN_SANITIZE=ON && cmake --build build/fuzz
- *   build/fuzz/fuzz-inline_scan -max_total_time=60
- */
+/* Any bytes, in any language, give acts that point into them and whose words are bash. */
 #include <assert.h>
 #include <stdint.h>
 

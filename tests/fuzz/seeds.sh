@@ -26,6 +26,17 @@ commands() {
 	{ cut -f 3 "$BUILD/rulebook-examples.tsv" && cut -d ' ' -f 2- "$SOURCE"/tests/gate/*.txt; } | each_line
 }
 
+# The configs, JSON files and journals of this project, its examples and the stored samples.
+settings() {
+	local file member count=0
+	for file in "$SOURCE"/{.,examples/*}/.harness/config.yaml; do cp "$file" "file-$((++count))"; done
+	for file in "$SOURCE"/tests/promises/stored/*.tar.gz; do
+		for member in .harness/config.yaml .claude/settings.json .git/rein/journal.jsonl; do
+			tar -xzOf "$file" "./project/$member" >"file-$((++count))"
+		done
+	done
+}
+
 # seeds TARGET: writes them to the current folder.
 seeds() {
 	local tests=$SOURCE/tests
@@ -39,6 +50,7 @@ seeds() {
 	tamper) cases "$tests/cli/tamper.sh" ;;
 	imports) cases "$tests"/cli/graph-*.sh ;;
 	transcripts) cp "$tests"/transcripts/* . ;;
+	settings) settings ;;
 	esac
 	[ ! -d "$tests/fuzz/seeds/$1" ] || cp "$tests/fuzz/seeds/$1"/* .
 }

@@ -1,9 +1,4 @@
-/*
- * Any bytes give either a problem or a whole tree, all of whose text can be read.
- *
- *   CC=clang cmake -B build/fuzz -DREIN_FUZZ=ON -DREIN_SANITIZE=ON && cmake --build build/fuzz
- *   build/fuzz/fuzz-shell_parse -max_total_time=60
- */
+/* Any bytes give either a problem or a whole tree, all of whose text can be read. */
 #include <assert.h>
 #include <stdint.h>
 

@@ -1,9 +1,4 @@
-/*
- * Any bytes, as a transcript, give the same counts in an outline, whole, and after an export to ATIF.
- *
- *   CC=clang cmake -B build/fuzz -DREIN_FUZZ=ON -DREIN_SANITIZE=ON && cmake --build build/fuzz
- *   build/fuzz/fuzz-transcripts -max_total_time=60 "$(mktemp -d)" tests/transcripts
- */
+/* Any bytes, as a transcript, give the same counts in an outline, whole, and after an export to ATIF. */
 #include <assert.h>
 #include <sys/mman.h>
 #include <unistd.h>
