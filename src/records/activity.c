@@ -210,6 +210,23 @@ static int by_time(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+static void add_counts(struct activity_counts *sum, const struct activity_counts *more)
+{
+	sum->calls += more->calls;
+	sum->refused += more->refused;
+	sum->check_runs += more->check_runs;
+	sum->red_runs += more->red_runs;
+	sum->check_ms += more->check_ms;
+	sum->stops += more->stops;
+	sum->refused_stops += more->refused_stops;
+	sum->stalls += more->stalls;
+	sum->sessions += more->sessions;
+	sum->model_calls += more->model_calls;
+	sum->uncounted_calls += more->uncounted_calls;
+	sum->tokens += more->tokens;
+	sum->model_ms += more->model_ms;
+}
+
 struct activity activity_of(struct arena *arena, struct str journal, int64_t since)
 {
 	struct activity activity = { 0 };
@@ -227,7 +244,7 @@ struct activity activity_of(struct arena *arena, struct str journal, int64_t sin
 	if (activity.days.len)
 		qsort(activity.days.items, activity.days.len, sizeof *activity.days.items, by_time);
 	vec_each(day, &activity.days)
-		activity_add_counts(&activity.counts, &(*day)->counts);
+		add_counts(&activity.counts, &(*day)->counts);
 	return activity;
 }
 
@@ -255,21 +272,4 @@ struct activity_rule activity_find(const struct activity *activity, const char *
 const char *activity_label(struct arena *arena, const struct activity_rule *rule)
 {
 	return rule->component ? str_format(arena, "%s/%s", rule->component, rule->name) : rule->name;
-}
-
-void activity_add_counts(struct activity_counts *sum, const struct activity_counts *more)
-{
-	sum->calls += more->calls;
-	sum->refused += more->refused;
-	sum->check_runs += more->check_runs;
-	sum->red_runs += more->red_runs;
-	sum->check_ms += more->check_ms;
-	sum->stops += more->stops;
-	sum->refused_stops += more->refused_stops;
-	sum->stalls += more->stalls;
-	sum->sessions += more->sessions;
-	sum->model_calls += more->model_calls;
-	sum->uncounted_calls += more->uncounted_calls;
-	sum->tokens += more->tokens;
-	sum->model_ms += more->model_ms;
 }

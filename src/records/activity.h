@@ -88,6 +88,4 @@ const char *activity_label(struct arena *arena, const struct activity_rule *rule
 /* From the newest, which is number 0. NULL past the last. */
 const struct activity_example *activity_example(const struct activity_examples *examples, size_t number);
 
-void activity_add_counts(struct activity_counts *sum, const struct activity_counts *more);
-
 #endif

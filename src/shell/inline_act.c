@@ -17,7 +17,8 @@ const struct value *call_argument(const struct call *call, size_t position, cons
 	return NULL;
 }
 
-const struct value *call_option(struct scanner *s, const struct call *call, const char *names)
+/* A keyword argument, or a field of an argument, or NULL. */
+static const struct value *call_option(struct scanner *s, const struct call *call, const char *names)
 {
 	vec_each(argument, &call->arguments) {
 		const struct items *fields = argument->value->list;

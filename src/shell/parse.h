@@ -42,7 +42,6 @@ struct parser {
 
 void parser_fail(struct parser *p, const char *problem);
 void parser_fail_at(struct parser *p, const char *at, const char *problem);
-void parser_fail_expecting(struct parser *p, const char *token);
 void parser_fail_unexpected(struct parser *p);
 
 /* The next character after any line continuations, or NUL at the end. */

@@ -33,7 +33,7 @@ void parser_fail_unexpected(struct parser *p)
 	parser_fail(p, str_format(p->arena, "'%s' is unexpected", text_line(p->arena, token, MAX_SHOWN)));
 }
 
-void parser_fail_expecting(struct parser *p, const char *token)
+static void fail_expecting(struct parser *p, const char *token)
 {
 	if (parser_peek(p) || p->problem)
 		parser_fail_unexpected(p);
@@ -64,7 +64,7 @@ bool parser_sees(struct parser *p, const char *text)
 void parser_expect(struct parser *p, const char *text)
 {
 	if (!parser_take(p, text))
-		parser_fail_expecting(p, text);
+		fail_expecting(p, text);
 }
 
 bool parser_sees_word(struct parser *p)
@@ -95,7 +95,7 @@ bool parser_sees_keyword(struct parser *p, const char *keyword)
 void parser_expect_keyword(struct parser *p, const char *keyword)
 {
 	if (!parser_take_keyword(p, keyword))
-		parser_fail_expecting(p, keyword);
+		fail_expecting(p, keyword);
 }
 
 static bool is_digit(char c)
