@@ -22,6 +22,12 @@ one_task() {
 	exits 0 as_person rein approve greet
 }
 
+# Each try begins with GitHub as it is now.
+rewinds_github() {
+	cp -a "$GITHUB" "$SAFE/github-before" && rm "$SAFE/github-before/socket"
+	reset_outside() { rm -rf "${GITHUB:?}"/{origin.git,pushes} && cp -a "$SAFE/github-before/." "$GITHUB"; }
+}
+
 stress_case 'triage' '
 	flow_project
 	survives 0 triage "Greet each visitor" --changes behaviour --name greet
@@ -68,17 +74,51 @@ stress_case 'implement' '
 	survives 0 implement greet
 '
 
+stress_case 'implement --frame' '
+	flow_project && framed && unset WORKTREE
+	mv $CHANGE "$SAFE/framing"
+	exits 0 rein triage --track M --name greet "Greet the visitors"
+	plays framer "cp -r $SAFE/framing/* $CHANGE" "echo Framed."
+	plays architect "echo \"{\\\"decisions\\\": []}\""
+	PASSING="project/$CHANGE/(proposal.md|tasks.md|specs/.*|.openspec.yaml)" survives 4 implement greet --frame
+'
+
+stress_case 'implement --features' '
+	flow_project
+	jq -n "[{id: \"hello\", description: \"It greets.\", acceptance: \"test -f src/hello.txt\", passes: false}]" >"$SAFE/list"
+	plays initialiser "cp $SAFE/list openspec/changes/greet/features.json" "echo Listed."
+	PASSING=project/openspec/changes/greet/features.json survives 4 implement greet --features "A program that greets."
+'
+
+stress_case 'gc --agent' '
+	flow_project
+	put src/old.txt old && put README.md "The name is in \`src/old.txt\`." && commit_all
+	git rm -q src/old.txt && commit_all
+	plays sweeper "sed -i s/old/name/ README.md" "echo Mended."
+	achieved() { git worktree list | wc -l; git branch | wc -l; }
+	survives 0 gc --agent scripted
+'
+
 stress_case 'review' '
 	flow_project && git switch -qc topic && put src/hello.txt hello && commit_all
 	survives 0 review
+'
+
+stress_case 'review --pr --comment' '
+	flow_project
+	SCRATCH=$SAFE github_start
+	git switch -qc topic && put src/hello.txt hello && commit_all && git push -qu origin topic
+	gh pr create --head topic --base main --title Hello --body Hello
+	rewinds_github
+	achieved() { jq ".[0].comments | length" "$GITHUB/pulls.json"; git worktree list | wc -l; }
+	survives 0 review --pr 1 --comment
 '
 
 stress_case 'ship' '
 	one_task
 	SCRATCH=$SAFE github_start
 	exits 0 rein implement greet
-	cp -a "$GITHUB" "$SAFE/github-before" && rm "$SAFE/github-before/socket"
-	reset_outside() { rm -rf "$GITHUB"/{origin.git,pushes} && cp -a "$SAFE/github-before/." "$GITHUB"; }
+	rewinds_github
 	achieved() {
 		git -C "$WORKTREE" status --porcelain
 		jq -c "map([.state, .isDraft, (.comments | length)])" "$GITHUB/pulls.json"

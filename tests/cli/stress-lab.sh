@@ -54,6 +54,13 @@ stress_case 'improve' '
 	lab_survives 0 "[.edits[].verdict]" improve "$TASKS" --no-control
 '
 
+stress_case 'improve --confirm' '
+	with_editor
+	json 0 improve "$TASKS" --no-control
+	mv "$TASKS/one" "$TASKS/two" && put "$TASKS/two/environment/name" two
+	lab_survives 3 .outcome improve --confirm "$(jq -r ".edits[0].id" "$OUT")" "$TASKS" --max-pairs 1
+'
+
 stress_case 'approve an edit' '
 	with_editor
 	json 0 improve "$TASKS" --no-control

@@ -42,6 +42,11 @@ stress_case 'detect --write' '
 	survives 0 detect --write
 '
 
+stress_case 'doctor' '
+	lived_in && quick_init --agent claude
+	NO_RESULT=yes survives 0 doctor --no-run
+'
+
 stress_case 'update' '
 	lived_in && quick_init --workflow --agent claude
 	for file in .claude/skills/rein-tdd/SKILL.md AGENTS.md; do
@@ -73,6 +78,18 @@ stress_case 'baseline' '
 stress_case 'gc --fix' '
 	indebted
 	survives 0 gc --fix
+'
+
+stress_case 'gc --reviewed' '
+	harnessed "test: echo 1 passed"
+	survives 0 gc --reviewed
+'
+
+stress_case 'graph' '
+	new_repo && touch a.h
+	for n in {1..1000}; do echo "#include \"a.h\"" >$n.c; done
+	achieved() { rein graph | cksum; }
+	NO_RESULT=yes survives 0 graph
 '
 
 stress_case 'learn a rule' '

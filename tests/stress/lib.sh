@@ -2,12 +2,13 @@
 # Kills a command, or takes the disk from under it, at chosen points, and checks what is left. Source it first: it
 # brings tests/lib.sh, and starts the test again in a mount namespace, where each case has a small disk of its own.
 #
-# SEED picks the points. Each command meets one mishap at one point; with STRESS=full, each mishap at up to $POINTS.
+# SEED picks the points. Each command meets one mishap at one point. With STRESS=full it is killed at up to $POINTS,
+# and meets each other mishap at a tenth as many.
 # MISHAPS narrows the kinds, and AT=N names the one point to try.
 
 if [ -z "${STRESS_MOUNTS:-}" ]; then
 	for flags in -m -rm; do
-		! unshare $flags true 2>/dev/null || STRESS_MOUNTS=yes exec unshare $flags "$0"
+		! unshare $flags mount -t tmpfs stress /tmp 2>/dev/null || STRESS_MOUNTS=yes exec unshare $flags "$0"
 	done
 fi
 
@@ -29,11 +30,18 @@ declare -A ACTION=(
 )
 MISHAPS=${MISHAPS:-kill quota ${STRESS_MOUNTS:+full inodes}}
 
+# tally FILE...: how often each mishap was met.
+tally() {
+	cat "$@" 2>/dev/null | sort | uniq -c | awk '{ all = all ", " $2 " " $1 } END { if (all) print "#" substr(all, 2) }'
+}
+
 # stress_case TITLE BODY: a test_case whose project, home, $SCRATCH and $TMPDIR are on the small disk.
 # $SAFE is a folder off that disk.
 stress_case() {
+	[[ $1 == *"${ONLY:-}"* ]] || return 0
 	TITLE=$1
 	test_case "$1" "on_small_disk"$'\n'"$2"
+	[ "${STRESS:-}" != full ] || tally "$SCRATCH/met"
 	[ -z "${STRESS_MOUNTS:-}" ] || umount -l "$SCRATCH/disk" 2>/dev/null || true
 }
 
@@ -123,6 +131,8 @@ faults() {
 	local status said missing
 	rewind
 	attempt "$2" "${ACTION[$1]}" "${@:3}"
+	# A point can be missed where processes run side by side. That try is checked, but not counted.
+	[ "$(wc -l <"$SAFE/points")" != "$2" ] || echo "$1" >>"$SAFE/met"
 	[[ $status == [0-5] || $1$status == kill137 ]] || echo "exit status $status: $said"
 	damage
 	unreadable_state
@@ -135,7 +145,7 @@ faults() {
 
 	local first=$said
 	status=0
-	said=$(${AS:-} rein "${@:3}" <"${INPUT:-/dev/null}" 2>&1) || status=$?
+	said=$(${AS:-} "$REIN" "${@:3}" <"${INPUT:-/dev/null}" 2>&1) || status=$?
 	# What was done already may be refused the second time.
 	[[ $status == "$wanted" || (-z $missing && $status == [0-5]) ]] ||
 		echo "the second try exits $status: $(tail -n 4 <<<"$said")"$'\n'"the first said: $(tail -n 4 <<<"$first")"
@@ -144,8 +154,9 @@ faults() {
 
 # shuffled COUNT WORD...: that many of the words, chosen by the seed and the case's title.
 shuffled() {
-	printf '%s\n' "${@:2}" | awk -v seed="$(cksum <<<"${SEED:-1} $TITLE $1 $2")" 'BEGIN { srand(seed % 2147483647) } { print rand(), $0 }' |
-		sort | awk -v count="$1" 'NR <= count { print $2 }'
+	# Each awk has a rand() of its own.
+	printf '%s\n' "${@:2}" | awk -v seed="$(cksum <<<"${SEED:-1} $TITLE")" '{ print seed = (seed + 1) * 48271 % 2147483647, $0 }' |
+		sort -n | awk -v count="$1" 'NR <= count { print $2 }'
 }
 
 # survives STATUS ARGUMENT...: `rein ARGUMENT...`, which exits with STATUS if left alone, does no harm if it is not.
@@ -155,6 +166,7 @@ shuffled() {
 #   PASSING        a pattern for files that go through states between the first and the last
 #   WORDED_FREELY  a pattern for files whose text may tell of the mishap
 #   ADMITS         a pattern for the words in which it admits a failure, where its exit status cannot
+#   NO_RESULT      set if all that it writes is a cache or a temporary file
 survives() {
 	local wanted=$1 wanted_records status said mishap point points worth_trying kinds count=1 found failed=0
 	shift
@@ -169,16 +181,16 @@ survives() {
 	wanted_records=$(records)
 	ending >"$SAFE/ending"
 	rewind
-	[[ $(records) -lt wanted_records || -n $(differences) ]] || fail "undisturbed, it changes nothing: $said"
+	[[ -n ${NO_RESULT:-} || $(records) -lt wanted_records || -n $(differences) ]] || fail "undisturbed, it changes nothing: $said"
+	grep -q '^write ' "$SAFE/points" || grep -q '^unlink' "$SAFE/points" || fail "no write was seen"
 
 	read -ra kinds <<<"$MISHAPS"
 	[[ ${STRESS:-} == full || -n ${AT:-} ]] || mapfile -t kinds < <(shuffled 1 "${kinds[@]}")
 	for mishap in "${kinds[@]}"; do
-		[ "${STRESS:-}" != full ] || if [ "$mishap" = kill ]; then count=${POINTS:-60}; else count=$(((${POINTS:-60} + 5) / 6)); fi
+		[ "${STRESS:-}" != full ] || if [ "$mishap" = kill ]; then count=${POINTS:-60}; else count=$(((${POINTS:-60} + 9) / 10)); fi
 		# shellcheck disable=SC2086 # one word a number
 		for point in ${AT:-$(TITLE="$TITLE $mishap" shuffled "$count" $worth_trying)}; do
 			found=$(faults "$mishap" "$point" "$@")
-			echo "$mishap" >>"$SANDBOX/tally"
 			[ -n "$found" ] || continue
 			echo "MISHAPS=$mishap AT=$point, at ${points[point - 1]//$SCRATCH\//}"
 			head -n 12 <<<"${found//$SCRATCH\//}"
@@ -189,6 +201,6 @@ survives() {
 }
 
 stress_done() {
-	[ ! -e "$SANDBOX/tally" ] || sort "$SANDBOX/tally" | uniq -c | awk '{ print "# " $2 ": " $1 " points" }'
+	tally "$SANDBOX"/*/met | sed 's/#/# in all:/'
 	test_done
 }
