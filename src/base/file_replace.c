@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/tree.h"
 
@@ -20,6 +21,7 @@ struct draft {
 	struct str content;
 	mode_t mode; /* with S_IFLNK, the content is the target of a symlink */
 	bool is_exact; /* the mode owes nothing to the umask or to the file that it replaces */
+	const struct folder *files; /* if it is a folder */
 };
 
 static bool is_still_at(int fd, const char *path)
@@ -42,7 +44,7 @@ static int claim(const char *drafts)
 		while (flock(dir, LOCK_EX) != 0 && errno == EINTR)
 			continue;
 		if (is_still_at(dir, drafts)) {
-			unlinkat(dir, DRAFT, 0);
+			tree_remove(dir, DRAFT);
 			return dir;
 		}
 		close(dir);
@@ -51,7 +53,7 @@ static int claim(const char *drafts)
 
 static void release(int dir, const char *drafts)
 {
-	unlinkat(dir, DRAFT, 0);
+	tree_remove(dir, DRAFT);
 	rmdir(drafts);
 	close(dir);
 }
@@ -67,18 +69,36 @@ static bool inherit_attributes(int fd, const char *original)
 	return fchmod(fd, info.st_mode & 07777) == 0;
 }
 
-/* Sets errno on failure. */
-static bool write_draft(int dir, const struct draft *draft, const char *path)
+/* `path` is the file that it will replace. These three set errno on failure. */
+static bool write_file(int dir, const char *name, const struct draft *draft, const char *path)
 {
-	if (S_ISLNK(draft->mode))
-		return symlinkat(draft->content.ptr, dir, DRAFT) == 0;
 	mode_t mode = draft->mode & 07777;
-	int fd = openat(dir, DRAFT, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	int fd = openat(dir, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 	if (fd < 0)
 		return false;
 	bool ok = (draft->is_exact ? fchmod(fd, mode) == 0 : inherit_attributes(fd, path)) &&
 		  file_write_fd(fd, draft->content) && fsync(fd) == 0;
 	return close(fd) == 0 && ok;
+}
+
+static bool write_folder(int dir, const struct folder *files)
+{
+	int folder = mkdirat(dir, DRAFT, 0777) == 0 ? tree_open(dir, DRAFT) : -1;
+	if (folder < 0)
+		return false;
+	bool ok = true;
+	vec_each(file, files)
+		ok = ok && write_file(folder, file->name, &(struct draft){ file->content, 0666 }, "");
+	ok = ok && (fsync(folder) == 0 || errno == EINVAL);
+	return close(folder) == 0 && ok;
+}
+
+static bool write_draft(int dir, const struct draft *draft, const char *path)
+{
+	if (draft->files)
+		return write_folder(dir, draft->files);
+	return S_ISLNK(draft->mode) ? symlinkat(draft->content.ptr, dir, DRAFT) == 0
+				    : write_file(dir, DRAFT, draft, path);
 }
 
 static bool publish(struct arena *arena, const char *path, const struct draft *draft, struct error *err)
@@ -115,6 +135,14 @@ bool file_restore(const char *path, struct str content, mode_t mode, struct erro
 {
 	struct arena scratch = { 0 };
 	bool ok = publish(&scratch, path, &(struct draft){ content, mode, .is_exact = true }, err);
+	arena_free(&scratch);
+	return ok;
+}
+
+bool folder_create(const char *path, const struct folder *files, struct error *err)
+{
+	struct arena scratch = { 0 };
+	bool ok = publish(&scratch, path, &(struct draft){ .files = files }, err);
 	arena_free(&scratch);
 	return ok;
 }

@@ -43,7 +43,7 @@ static int create(struct call *call, const char *root, const char *name)
 	struct error err;
 	if (!choose_track(call, root, &track))
 		return EXIT_USAGE;
-	if (!spec_create_change(arena, root, name, track, &err))
+	if (!spec_create_change(arena, root, name, &(struct spec_start){ track }, &err))
 		return cli_usage_error("%s", err.message);
 	if (cli_flag(call, "json")) {
 		json_object *report = cli_json_report(arena, APPROVE, NULL);

@@ -1,19 +1,16 @@
 #include "flow/features.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "spec/create.h"
 
 static struct outcome write_files(struct arena *arena, const char *root, const char *change, struct str brief)
 {
-	const char *folder = path_join(arena, SPEC_CHANGES_DIR, change);
-	const char *dir = path_join(arena, root, folder);
+	struct spec_start start = { .skips_specs = true };
+	vec_push(arena, &start.files, { FRAMING_FEATURES, str_of("[]\n") });
+	vec_push(arena, &start.files, { "proposal.md", brief });
 	struct error err;
-	if (spec_create_change(arena, root, change, NULL, &err) &&
-	    framing_set_key(arena, root, folder, "skip_specs", "true", &err) &&
-	    file_replace(path_join(arena, dir, FRAMING_FEATURES), str_of("[]\n"), 0666, &err) &&
-	    file_replace(path_join(arena, dir, "proposal.md"), brief, 0666, &err))
+	if (spec_create_change(arena, root, change, &start, &err))
 		return (struct outcome){ 0 };
 	return (struct outcome){ ABSTAIN, "features", str_format(arena, "%s", err.message), .misuse = true };
 }

@@ -155,6 +155,18 @@ static bool peek(const struct sizing *sizing, const char *name, struct flow *flo
 	return !same(outcome.rule, "change") && !flow->run.shipped;
 }
 
+/* Whether this work tree has such a change with nothing in it yet, as a kill in open_change leaves one. */
+static bool is_blank(const struct sizing *sizing, const char *name)
+{
+	struct flow flow;
+	struct outcome outcome = flow_open(sizing->arena, sizing->asker->repo, name, FLOW_READ, &flow);
+	if (!outcome_ok(&outcome) || flow.run.request || flow.run.approved ||
+	    !same(flow.repo->root, sizing->asker->repo->root))
+		return false;
+	struct strings files = dir_list(sizing->arena, flow_path(&flow, ""));
+	return files.len == 1 && same(files.items[0], SPEC_METADATA);
+}
+
 static void recall_change(struct sizing *sizing)
 {
 	struct arena *arena = sizing->arena;
@@ -188,7 +200,7 @@ static const char *free_name(const struct sizing *sizing)
 		strings_add(arena, &taken, str_dup(arena, branch));
 	const char *stem = triage_name(arena, sizing->title ? sizing->title : sizing->request->text),
 		   *name = stem;
-	for (int number = 2; strings_have(&taken, name); number++)
+	for (int number = 2; strings_have(&taken, name) && !is_blank(sizing, name); number++)
 		name = str_format(arena, "%s-%d", stem, number);
 	return name;
 }
@@ -200,7 +212,11 @@ static struct outcome open_change(struct sizing *sizing)
 	const struct repo *repo = sizing->asker->repo;
 	const char *name = sizing->request->name ? sizing->request->name : free_name(sizing);
 	struct error err;
-	if (!spec_create_change(arena, repo->root, name, result->track->name, &err))
+	const char *track = result->track->name;
+	if (is_blank(sizing, name)
+		    ? !framing_set_key(arena, repo->root, str_format(arena, SPEC_CHANGES_DIR "/%s", name),
+				       SPEC_TRACK_KEY, node_quote(arena, track), &err)
+		    : !spec_create_change(arena, repo->root, name, &(struct spec_start){ track }, &err))
 		return outcome_unwritten(arena, "change", &err);
 	result->change = name;
 	result->path = str_format(arena, "%s/" SPEC_CHANGES_DIR "/%s", repo->root, name);
@@ -219,8 +235,7 @@ static struct outcome open_change(struct sizing *sizing)
 		flow.run.request = sizing->request->text;
 		flow.asker.tokens = sizing->asker->tokens;
 		flow.asker.calls = sizing->asker->calls;
-		outcome =
-			flow_save(&flow, "open", APPROVE, str_format(arena, "track %s", result->track->name));
+		outcome = flow_save(&flow, "open", APPROVE, str_format(arena, "track %s", track));
 	}
 	flow_close(&flow);
 	return outcome;
@@ -260,7 +275,8 @@ static struct outcome size_up(struct sizing *sizing)
 		return flow_halted(arena);
 	result->reasons = triage_measure(arena, sizing->asker->repo, sizing->config, request->text);
 	recall_change(sizing);
-	if (request->name && !result->was_open && peek(sizing, request->name, &other))
+	if (request->name && !result->was_open && peek(sizing, request->name, &other) &&
+	    !is_blank(sizing, request->name))
 		return outcome_of(arena, REVISE, "triage-name", "Give another --name, or none.",
 				  "there is already a change %s", request->name);
 	add_facts(sizing, "--changes", request->facts);

@@ -140,6 +140,16 @@ test_case 'the same request finds its change, and another gets a free name' '
 	equal "$(runs triage)" 0
 '
 
+test_case 'a change with nothing in it yet is taken over, and one with a proposal is not' '
+	project
+	exits 0 rein change new add-login --track L
+	sized M "Add a login" --changes behaviour
+	json_is .change add-login
+	says "x-track: M" openspec/changes/add-login/.openspec.yaml
+	exits 0 rein change new mine && put openspec/changes/mine/proposal.md mine
+	exits 1 rein triage "Add a logout" --changes behaviour --name mine
+'
+
 test_case 'a request stays text, in any language and however it was saved' '
 	project
 	sized M "\$(touch made); ../../x" --changes behaviour

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/folder.h"
 #include "base/threads.h"
 
 static const char *content_of(const char *path)
@@ -105,6 +106,21 @@ TEST(what_a_kill_left_goes_with_the_next_write_or_a_sweep)
 	put_file(root, ".rein-draft/.git", "half");
 	dir_sweep(root);
 	assert_string_equal(names_in(root), "a");
+}
+
+TEST(a_new_folder_takes_the_place_of_nothing_but_an_empty_one)
+{
+	const char *root = new_folder(), *made = path_join(arena, root, "made");
+	struct folder files = { 0 };
+	vec_push(arena, &files, { "a", str_of("one") });
+	put_file(root, ".rein-draft/.git/half", "of an earlier try");
+	assert_true(dir_make(made, NULL));
+	assert_true(folder_create(made, &files, NULL));
+	assert_string_equal(names_in(made), "a");
+	files.items[0].content = str_of("two");
+	assert_false(folder_create(made, &files, NULL));
+	assert_string_equal(content_of(path_join(arena, made, "a")), "one");
+	assert_string_equal(names_in(root), "made");
 }
 
 static void replace_often(void *root, size_t number)
