@@ -30,7 +30,8 @@ rewinds_github() {
 
 stress_case 'triage' '
 	flow_project
-	survives 0 triage "Greet each visitor" --changes behaviour --name greet
+	achieved() { grep -rls "Greet each visitor" .git/rein/runs; }
+	survives 0 triage "Greet each visitor" --changes behaviour
 '
 
 stress_case 'change new' '

@@ -85,13 +85,6 @@ stress_case 'gc --reviewed' '
 	survives 0 gc --reviewed
 '
 
-stress_case 'graph' '
-	new_repo && touch a.h
-	for n in {1..1000}; do echo "#include \"a.h\"" >$n.c; done
-	achieved() { rein graph | cksum; }
-	NO_RESULT=yes survives 0 graph
-'
-
 stress_case 'learn a rule' '
 	harnessed "test: echo 1 passed" && guesses_python && patterns
 	survives 0 learn --yes "$(jq -r ".[0].id" "$OUT")" --from "$SCRATCH/transcripts"

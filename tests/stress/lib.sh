@@ -176,13 +176,14 @@ survives() {
 	attempt -1 : "$@"
 	[ $status = "$wanted" ] || fail "undisturbed, it exits $status: $said"
 	mapfile -t points <"$SAFE/points"
+	cp "$SAFE/points" "$SAFE/undisturbed"
 	worth_trying=$(awk '/^(start|wait4|write) / || ++times[$0] <= 2 { print NR }' "$SAFE/points")
 	user_files >"$SAFE/after"
 	wanted_records=$(records)
 	ending >"$SAFE/ending"
 	rewind
 	[[ -n ${NO_RESULT:-} || $(records) -lt wanted_records || -n $(differences) ]] || fail "undisturbed, it changes nothing: $said"
-	grep -q '^write ' "$SAFE/points" || grep -q '^unlink' "$SAFE/points" || fail "no write was seen"
+	grep -Eq '^(write|unlink)' "$SAFE/undisturbed" || fail "no write was seen"
 
 	read -ra kinds <<<"$MISHAPS"
 	[[ ${STRESS:-} == full || -n ${AT:-} ]] || mapfile -t kinds < <(shuffled 1 "${kinds[@]}")
