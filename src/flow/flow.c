@@ -111,6 +111,8 @@ static struct outcome take_lock(struct flow *flow, const struct repo *from, cons
 		return outcome_of(arena, BLOCKED, "run-live",
 				  "Follow it with 'rein status', or stop it with 'rein halt'.",
 				  "another rein is already running %s", change);
+	if (err.code == ENOSPC || err.code == EDQUOT)
+		return outcome_unwritten(arena, "run-record", &err);
 	return outcome_of(arena, STALL, FLOW_READ_ONLY_RULE, "Run this where git's folder can be written.",
 			  "%s", err.message);
 }

@@ -22,6 +22,12 @@ one_task() {
 	exits 0 as_person rein approve greet
 }
 
+triage_survives() {
+	flow_project
+	achieved() { grep -ls "Greet each visitor" .git/rein/runs/*/run.json; }
+	survives 0 triage "Greet each visitor" --changes behaviour
+}
+
 # Each try begins with GitHub as it is now.
 rewinds_github() {
 	cp -a "$GITHUB" "$SAFE/github-before" && rm "$SAFE/github-before/socket"
@@ -29,9 +35,16 @@ rewinds_github() {
 }
 
 stress_case 'triage' '
-	flow_project
-	achieved() { grep -rls "Greet each visitor" .git/rein/runs; }
-	survives 0 triage "Greet each visitor" --changes behaviour
+	triage_survives
+'
+
+stress_case 'triage: a kill before the request is saved' '
+	MISHAPS=kill AT="^rename.*/run.json" triage_survives
+'
+
+stress_case 'triage: a full disk is not taken for a sandbox' '
+	needs_own_disk
+	MISHAPS=inodes AT="^rename.*/greet-each-visitor$" triage_survives
 '
 
 stress_case 'change new' '

@@ -13,7 +13,7 @@ lived_in() {
 	put CLAUDE.md 'Be brief.'
 	put .claude/settings.json '{"permissions": {"allow": ["Bash(ls)"]}}'
 	put .gitignore '*.log'
-	make_project
+	make_project 'test:' $'\t@echo 1 passed'
 }
 
 # The rule `tidy` has found two files, and one of them has been mended since.

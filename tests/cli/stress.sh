@@ -38,7 +38,7 @@ stress_case 'a stray line in the journal is found' '
 
 for mishap in quota full inodes; do
 	stress_case "a write that fails in silence is found: $mishap" '
-		[[ $MISHAPS == *$mishap* ]] || skip "that needs a disk of its own, and so root or user namespaces"
+		[ $mishap = quota ] || needs_own_disk
 		new_repo && caught $mishap 1 "echo new >new; exit 0" "it claims success"
 	'
 done

@@ -4,7 +4,7 @@
 #
 # SEED picks the points. Each command meets one mishap at one point. With STRESS=full it is killed at up to $POINTS,
 # and meets each other mishap at a tenth as many.
-# MISHAPS narrows the kinds, and AT=N names the one point to try.
+# MISHAPS narrows the kinds, and AT names the one point to try, by its number or by a pattern.
 
 if [ -z "${STRESS_MOUNTS:-}" ]; then
 	for flags in -m -rm; do
@@ -48,12 +48,17 @@ stress_case() {
 on_small_disk() {
 	"$INTERRUPT" /dev/null -1 : /bin/true || skip "processes cannot be traced here"
 	SAFE=$SCRATCH SCRATCH=$SCRATCH/disk
+	# shellcheck disable=SC2031 # this runs inside the case
 	export HOME=$SCRATCH/home TMPDIR=$SCRATCH/tmp
 	mkdir "$SCRATCH"
 	[ -z "${STRESS_MOUNTS:-}" ] || mount -t tmpfs -o $DISK_SIZE stress "$SCRATCH"
 	mkdir "$HOME" "$TMPDIR" "$SCRATCH/project"
 	put "$HOME/.gitconfig" '[init]' 'templateDir =' '[gc]' 'auto = 0'
 	cd "$SCRATCH/project" || exit
+}
+
+needs_own_disk() {
+	[ -n "${STRESS_MOUNTS:-}" ] || SCRATCH=$SAFE skip "a disk of its own takes root or user namespaces"
 }
 
 # A case may define these again. `achieved` prints what the command is for, beyond files and commits.
@@ -174,7 +179,7 @@ survives() {
 	user_files >"$SAFE/before"
 	rewind
 	attempt -1 : "$@"
-	[ $status = "$wanted" ] || fail "undisturbed, it exits $status: $said"
+	[ "$status" = "$wanted" ] || fail "undisturbed, it exits $status: $said"
 	mapfile -t points <"$SAFE/points"
 	cp "$SAFE/points" "$SAFE/undisturbed"
 	worth_trying=$(awk '/^(start|wait4|write) / || ++times[$0] <= 2 { print NR }' "$SAFE/points")
@@ -185,6 +190,10 @@ survives() {
 	[[ -n ${NO_RESULT:-} || $(records) -lt wanted_records || -n $(differences) ]] || fail "undisturbed, it changes nothing: $said"
 	grep -Eq '^(write|unlink)' "$SAFE/undisturbed" || fail "no write was seen"
 
+	if [[ ${AT:-} == *[!0-9]* ]]; then
+		AT=$(grep -Enm 1 "$AT" "$SAFE/undisturbed") || fail "no point is like that"
+		AT=${AT%%:*}
+	fi
 	read -ra kinds <<<"$MISHAPS"
 	[[ ${STRESS:-} == full || -n ${AT:-} ]] || mapfile -t kinds < <(shuffled 1 "${kinds[@]}")
 	for mishap in "${kinds[@]}"; do
