@@ -203,6 +203,7 @@ RUN_TESTS(CASE(reading_says_why_it_failed_and_never_waits), CASE(an_endless_stre
 	  CASE(a_new_file_gets_its_folders_and_its_mode_less_the_umask),
 	  CASE(a_write_that_fails_leaves_the_old_file_and_nothing_else),
 	  CASE(what_a_kill_left_goes_with_the_next_write_or_a_sweep), CASE(writers_in_one_folder_take_turns),
+	  CASE(a_new_folder_takes_the_place_of_nothing_but_an_empty_one),
 	  CASE(restoring_replaces_a_symlink_itself_and_ignores_the_umask),
 	  CASE(only_a_regular_file_is_replaced), CASE(a_relative_path_needs_a_current_folder),
 	  CASE(a_lock_holds_until_it_is_closed),
