@@ -27,21 +27,60 @@ static struct check_report plan(const struct call *call, const struct repo *repo
 	return report;
 }
 
-static int run_one(struct arena *arena, const struct repo *repo, const struct check *check, bool announce)
+/* What a call has come to. */
+struct tally {
+	enum verdict verdict;
+	struct findings findings;
+	VEC(int) statuses; /* of the first checks of the plan, which have run */
+};
+
+static void run_one(const struct call *call, const struct repo *repo, const struct check *check,
+		    bool announce, struct tally *tally)
 {
+	struct arena *arena = call->arena;
 	if (check->outcome == CHECK_CANNOT_RUN) {
-		fprintf(stderr, "rein: %s cannot run: %s\n  %s\n", check->label, check->reason, check->fix);
-		return verdict_exit_status(ABSTAIN);
+		tally->verdict = ABSTAIN;
+		vec_push(arena, &tally->findings,
+			 { "run",
+			   .message = str_format(arena, "%s cannot run: %s", check->label, check->reason),
+			   .fix = check->fix });
+		return;
 	}
 	if (announce)
 		fprintf(stderr, "%s: %s\n", check->label, text_line(arena, str_of(check->shell_line), 200));
-	struct proc_spec spec = { .argv = command_argv(arena, check->shell_line),
+	const char *line = cli_flag(call, "json") ? str_format(arena, "exec >&2; %s", check->shell_line)
+						  : check->shell_line;
+	struct proc_spec spec = { .argv = command_argv(arena, line),
 				  .dir = repo_path(arena, repo, check->component->path),
 				  .env = git_clean_env };
 	int status = proc_run_attached(arena, &spec);
-	if (status)
-		fprintf(stderr, "rein: %s ended with status %d\n", check->label, status);
-	return verdict_exit_status(!status ? APPROVE : status == 126 || status == 127 ? ABSTAIN : REVISE);
+	vec_push(arena, &tally->statuses, status);
+	if (!status)
+		return;
+	tally->verdict = status == 126 || status == 127 ? ABSTAIN : REVISE;
+	vec_push(arena, &tally->findings,
+		 { "run", .message = str_format(arena, "%s ended with status %d", check->label, status) });
+}
+
+static int finish(const struct call *call, const struct check_report *plan, const struct tally *tally)
+{
+	if (cli_flag(call, "json")) {
+		json_object *report = cli_json_report(call->arena, tally->verdict, &tally->findings),
+			    *commands = json_put_array(report, "commands");
+		for (size_t i = 0; i < tally->statuses.len; i++) {
+			json_object *item = json_put_object(commands, NULL);
+			json_put_string(item, "name", plan->checks.items[i].command->name);
+			json_put_string(item, "component", plan->checks.items[i].component->name);
+			json_put_int(item, "status", tally->statuses.items[i]);
+		}
+		cli_print_json(call->arena, report);
+	} else if (tally->findings.len) {
+		const struct finding *first = tally->findings.items;
+		fprintf(stderr, "rein: %s\n", first->message);
+		if (first->fix)
+			fprintf(stderr, "  %s\n", first->fix);
+	}
+	return verdict_exit_status(tally->verdict);
 }
 
 static int run(struct call *call)
@@ -64,16 +103,12 @@ static int run(struct call *call)
 	struct check_report report = plan(call, repo, &config, request, request.files.len ? for_files : name);
 	if (request.files.len && !report.checks.len && !file_only && defines(&config, name))
 		report = plan(call, repo, &config, request, name);
-	if (!report.checks.len) {
-		struct buf text = { .arena = call->arena };
-		findings_format(&text, &report.gaps, 1);
-		fputs(buf_cstr(&text), stderr);
-		return verdict_exit_status(ABSTAIN);
-	}
-	int status = 0;
-	for (size_t i = 0; i < report.checks.len && !status; i++)
-		status = run_one(call->arena, repo, &report.checks.items[i], report.checks.len > 1);
-	return status;
+	struct tally tally = { .verdict = APPROVE };
+	if (!report.checks.len)
+		tally = (struct tally){ ABSTAIN, report.gaps };
+	for (size_t i = 0; i < report.checks.len && tally.verdict == APPROVE; i++)
+		run_one(call, repo, &report.checks.items[i], report.checks.len > 1, &tally);
+	return finish(call, &report, &tally);
 }
 
 const struct cli_command command_run = {
@@ -91,6 +126,7 @@ const struct cli_command command_run = {
 			{ "file", "PATH",
 			  "run COMMAND-file on this file if there is one, else COMMAND in its component" },
 			{ "file-only", NULL, "with --file: never fall back to COMMAND" },
+			{ "json", NULL, "report as JSON; the command's own output goes to standard error" },
 			{ 0 },
 		},
 };

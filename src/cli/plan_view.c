@@ -98,7 +98,7 @@ bool plan_confirm(const struct call *call, const struct plan *plan, int *status)
 		json_put_string(report, "verdict", verdict_name(ABSTAIN));
 	*status = plan_finish(call, plan, report);
 	if (dry_run) {
-		plan_say(call, "This was a dry run: nothing was changed.\n");
+		plan_say(call, "This was a dry run; nothing was changed.\n");
 	} else if (plan_may_ask(call)) {
 		plan_say(call, "Nothing was changed.\n");
 		*status = verdict_exit_status(ABSTAIN);

@@ -58,4 +58,22 @@ test_case 'run shows the output, and tells failure from a missing command' '
 	equal "$(runs a.c) $(runs whole) $(runs no)" "1 1 0"
 '
 
+test_case 'run --json keeps standard output for the report, and gives the status of each command' '
+	harnessed "hello: echo hello" "bad: exit 7"
+	equal "$(rein run hello --json 2>"$SCRATCH/err" | jq -c .)" \
+		"{\"verdict\":\"APPROVE\",\"findings\":[],\"commands\":[{\"name\":\"hello\",\"component\":\"app\",\"status\":0}]}"
+	says hello "$SCRATCH/err"
+	exits 1 rein run bad --json
+	json_is "[.verdict, .commands[0].status, .findings[0].message]" "[\"REVISE\",7,\"bad ended with status 7\"]"
+	exits 3 rein run helo --json
+	json_is "[.verdict, .commands, (.findings | length)]" "[\"ABSTAIN\",[],1]"
+'
+
+test_case 'halt --json says whether rein is halted' '
+	harnessed "test: true"
+	exits 0 rein halt --json && json_is "[.verdict, .halted]" "[\"APPROVE\",true]"
+	exits 4 env CODEX_THREAD_ID=1 rein halt --lift --json && json_is "[.verdict, .halted]" "[\"BLOCKED\",true]"
+	exits 0 rein halt --lift --json && json_is "[.verdict, .halted]" "[\"APPROVE\",false]"
+'
+
 test_done
