@@ -141,15 +141,34 @@ static bool is_name_taken(const struct survey *survey, const char *name)
 	return false;
 }
 
+static bool is_ending_shared(const struct part *part, const char *ending)
+{
+	vec_each(other, &part->survey->parts) {
+		struct str path = str_of((*other)->path);
+		size_t before = path.len - strlen(ending);
+		if (!same(path.ptr, part->path) && str_ends(path, ending) &&
+		    (!before || path.ptr[before - 1] == '/'))
+			return true;
+	}
+	return false;
+}
+
+/* As few of the last folders of its path as tell it from the others. */
+static const char *own_ending(const struct part *part)
+{
+	const char *ending = path_name(part->path);
+	while (ending > part->path && is_ending_shared(part, ending))
+		for (ending--; ending > part->path && ending[-1] != '/';)
+			ending--;
+	return ending;
+}
+
 static void choose_name(struct part *part, const char *root_name)
 {
-	bool shares_folder = false, shares_name = false;
-	vec_each(other, &part->survey->parts) {
+	bool shares_folder = false;
+	vec_each(other, &part->survey->parts)
 		shares_folder |= *other != part && same((*other)->path, part->path);
-		shares_name |= !same((*other)->path, part->path) &&
-			       same(path_name((*other)->path), path_name(part->path));
-	}
-	const char *name = plain_name(part, shares_name ? part->path : path_name(part->path));
+	const char *name = plain_name(part, own_ending(part));
 	if (same(part->path, "."))
 		name = shares_folder ? part->stack->name : root_name;
 	else if (shares_folder)

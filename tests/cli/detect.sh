@@ -509,4 +509,38 @@ test_case 'only --write writes, from any folder, and never over a config' '
 	says "# mine" .harness/config.yaml
 '
 
+test_case 'the packages of a split PHP repository are installed and tested from the top, each once' '
+	put composer.json "{\"autoload\": {\"psr-4\": {\"Shop\\\\\": \"src/Shop/\"}}, \"require-dev\": {\"symfony/phpunit-bridge\": \"7\"}}"
+	put phpunit.xml.dist ""
+	for folder in src/Shop/{Cart,Mail,Mail/Bridge/Post,Text/Bridge/Post} tools/own; do
+		put $folder/composer.json "{}"
+		put $folder/phpunit.xml.dist ""
+	done
+	for folder in src/Shop/{Cart,Mail/Bridge/Post,Text/Bridge/Post} tools/own; do put $folder/Tests/OneTest.php ""; done
+	detect
+	components "Cart Mail Mail-Bridge-Post Text-Bridge-Post own root"
+	runs Cart/test "cd ../../.. && vendor/bin/simple-phpunit src/Shop/Cart"
+	runs Mail-Bridge-Post/test "cd ../../../../.. && vendor/bin/simple-phpunit src/Shop/Mail/Bridge/Post"
+	runs root/test null
+	runs own/test vendor/bin/phpunit
+	json_is "[.components[] | select(.commands.setup).path]" "[\".\",\"tools/own\"]"
+	json_is .components.Cart.needs "[\"root\"]"
+
+	put phpunit "<?php"
+	put tests/WholeTest.php ""
+	detect
+	runs root/test "php phpunit"
+	runs Cart/test "cd ../../.. && php phpunit src/Shop/Cart"
+'
+
+test_case 'declarations do not make a project in JavaScript one in TypeScript' '
+	package . "\"test\": \"node --test\""
+	for file in tsconfig.json index.js typings/index.d.ts typings/index.test-d.ts tests/fixture.ts; do put $file ""; done
+	detect
+	json_is .components.app.stack "JavaScript, npm"
+	put src/card.ts ""
+	detect
+	json_is .components.app.stack "TypeScript, npm"
+'
+
 test_done

@@ -167,6 +167,18 @@ static bool narrows_tests(const struct part *part)
 	       !part_find(part, "vitest.workspace.*").len;
 }
 
+/* A project in JavaScript may have a tsconfig too, for its declarations and their tests. */
+static bool is_typescript(const struct part *part)
+{
+	if (!part_find(part, "tsconfig*.json").len)
+		return false;
+	struct strings files = part_find(part, "**/*.{ts,tsx,mts,cts,vue,svelte}");
+	vec_each(file, &files)
+		if (!part_matches(part, "[.-]d\\.[mc]?ts$|^(?:tests?|examples?)/", *file))
+			return true;
+	return !files.len;
+}
+
 static bool read_node(struct part *part)
 {
 	json_object *manifest = part_read_json(part, "package.json");
@@ -196,7 +208,7 @@ static bool read_node(struct part *part)
 	if (!same(manager->name, "bun")) /* whose own runner has that name */
 		part->run_test = str_format(part->arena, "%s test", manager->name);
 	part->exec = exec_prefix(part, manager);
-	part_label(part, part_find(part, "tsconfig*.json").len ? "TypeScript" : "JavaScript");
+	part_label(part, is_typescript(part) ? "TypeScript" : "JavaScript");
 	part_label(part, manager->name);
 	return true;
 }
