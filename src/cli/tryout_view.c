@@ -152,8 +152,24 @@ void tryout_conduct(struct call *call, const struct repo *repo, struct config *c
 	tryout_adopt(tryout);
 }
 
+static void advise_on_slow(const struct call *call, const struct tryout *tryout)
+{
+	vec_each(attempt, &tryout->attempts) {
+		if (attempt->outcome != TRYOUT_SLOW)
+			continue;
+		plan_say(
+			call,
+			"An agent can stop without passing what is slow. If only its first run is, as with an empty "
+			"cache,\nrun 'rein run %s%s%s' once, then 'rein init --retry'.\n",
+			attempt->command->name, tryout->config->components.len > 1 ? " --component " : "",
+			tryout->config->components.len > 1 ? attempt->component->name : "");
+		return;
+	}
+}
+
 void tryout_advise(const struct call *call, const struct tryout *tryout)
 {
+	advise_on_slow(call, tryout);
 	if (!is_unready(tryout))
 		return;
 	const struct command *setup = helpful_setup(tryout);

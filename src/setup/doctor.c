@@ -213,11 +213,11 @@ static void note_not_run(struct doctor *doctor)
 
 static bool share_cause(const struct check *a, const struct check *b)
 {
-	return a == b || (a->outcome == CHECK_CANNOT_RUN && b->outcome == CHECK_CANNOT_RUN &&
-			  !check_is_advisory(b) && same(a->reason, b->reason));
+	return a == b || (a->outcome == b->outcome && !check_is_advisory(b) && same(a->reason, b->reason) &&
+			  (a->outcome == CHECK_CANNOT_RUN || same(a->command->name, b->command->name)));
 }
 
-/* One missing tool is one problem, however many checks need it. */
+/* A missing tool is one problem, and so is a command that ends alike in many components. */
 static void report_check(struct doctor *doctor, const struct check_report *report, const struct check *check)
 {
 	struct arena *arena = doctor->arena;

@@ -8,7 +8,7 @@
 static const char signs_of_no_setup[] =
 	"Cannot find (module|package) '?[^'./]|node_modules (missing|state file)|due to missing packages"
 	"|No module named|Cannot find implementation or library stub"
-	"|vendor/autoload\\.php|Bundler::GemNotFound|bundle install"
+	"|vendor/autoload\\.php|composer (install|update)|Bundler::GemNotFound|bundle install"
 	"|project\\.assets\\.json|Unable to load the service index|could not load cache"
 	"|Could not resolve (all|dependencies|host)|could not be resolved"
 	"|dial tcp|module lookup disabled|[Ff]ailed to (download|fetch)|no matching package named";

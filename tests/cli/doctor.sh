@@ -201,4 +201,18 @@ test_case 'test-one is no forgotten check' '
 	says "only by name: typechek."
 '
 
+test_case 'a command that fails alike in many components is one problem' '
+	new_repo
+	put .harness/config.yaml "version: 1" "components:"
+	for n in {1..12}; do
+		put p$n/file x
+		echo "  p$n: {path: p$n, commands: {test: exit $((n == 12 ? 7 : 1))}}" >>.harness/config.yaml
+	done
+	exits 0 rein init --yes --agent none
+	exits 1 rein doctor
+	says "and 5 more do not pass: exit status 1"
+	says "p12/test does not pass: exit status 7"
+	says "2 problems"
+'
+
 test_done

@@ -343,4 +343,28 @@ test_case 'init does not advise the setup for a lack of tests' '
 	says "add what it lacks"
 '
 
+test_case 'a check that is slow only the first time comes back to the stop, as init advises' '
+	new_repo
+	put Makefile "test:" "	test -e .git/warm || { touch .git/warm && sleep 30; }"
+	commit_all
+	exits 0 rein init --yes --agent none --timeout 2
+	says "stages: [ci]" .harness/config.yaml
+	says "rein run test" && says "rein init --retry"
+	exits 0 rein run test
+	exits 0 rein init --retry --yes
+	never_says "stages: [ci]" .harness/config.yaml
+	never_says "slow"
+'
+
+test_case 'a PHP test runner that asks for composer is not ready, and does not turn advisory' '
+	new_repo
+	put composer.json "{}"
+	put phpunit.xml ""
+	put vendor/bin/phpunit "#!/bin/sh" "echo Please run composer update before running this command.; exit 1"
+	chmod +x vendor/bin/phpunit
+	exits 0 rein init --yes --agent none
+	says "a dependency seems to be missing"
+	never_says "advisory: true" .harness/config.yaml
+'
+
 test_done
