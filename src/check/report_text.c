@@ -126,13 +126,29 @@ static void add_alarms(struct buf *out, struct str cut, size_t bytes)
 	}
 }
 
+/* Verbose runners name every test, and a few failures are lost among those that passed. */
+static struct str without_passes(struct arena *arena, struct str output)
+{
+	struct regex *pass = regex_builtin(
+		arena,
+		"^\\s*(?:=== (?:RUN|CONT|PAUSE|NAME) |--- PASS: |\xe2\x9c[\x93\x94] |test \\S+ \\.\\.\\. ok$)");
+	struct buf kept = { .arena = arena };
+	for (struct str line; str_next(&output, '\n', &line);)
+		if (!regex_test(pass, str_take(line, MAX_ALARM)))
+			buf_printf(&kept, "%.*s\n", STR_ARG(line));
+	return buf_str(&kept);
+}
+
 /* Runners end on a summary, but compilers start with the cause, so the first places are kept too. */
 static void add_evidence(struct buf *out, const struct check *check, size_t lines, size_t bytes)
 {
 	size_t start = out->len;
 	struct str whole = text_tail(check->output, SIZE_MAX, SIZE_MAX);
+	bool is_thinned = check->outcome == CHECK_FAILED && text_tail(whole, lines, bytes).len < whole.len;
+	if (is_thinned)
+		whole = text_tail(without_passes(out->arena, whole), SIZE_MAX, SIZE_MAX);
 	struct str cut = str_take(whole, whole.len - text_tail(whole, lines, bytes).len);
-	bool is_cut = cut.len > 0;
+	bool is_cut = cut.len > 0 || is_thinned;
 	if (check->outcome == CHECK_FAILED && !check->findings.len)
 		add_alarms(out, text_head(cut, MB), bytes / 2);
 	for (size_t i = 0; i < check->findings.len && i < MAX_PLACES && (is_cut || check->command->junit.len);
@@ -143,7 +159,7 @@ static void add_evidence(struct buf *out, const struct check *check, size_t line
 			out->len = before;
 	}
 	struct str tail = text_tail(whole, lines, room(bytes, out->len - start + 2 * lines + 6));
-	if (tail.len < whole.len)
+	if (tail.len < whole.len || is_thinned)
 		buf_puts(out, "  ...\n");
 	buf_add_indented(out, "  ", tail);
 }

@@ -279,4 +279,18 @@ test_case 'a check that fails names the command that mends it' '
 	exits 1 rein check lint && never_says "rein run"
 '
 
+test_case 'in a long output, the tests that passed do not crowd out the one that failed' '
+	harnessed "test: sh run.sh"
+	put run.sh <<-"END"
+		echo "=== RUN   TestName"; echo "    wanted 1, got 2"; echo "--- FAIL: TestName (0.00s)"
+		for n in $(seq 60); do echo "=== RUN   Test$n"; echo "--- PASS: Test$n (0.00s)"; echo "  ✔ adds $n"; done
+		echo FAIL; exit 1
+	END
+	exits 1 rein check
+	says "wanted 1, got 2"
+	never_says "PASS: Test" && never_says "adds 60"
+	exits 1 rein check --verbose
+	says "PASS: Test60"
+'
+
 test_done
