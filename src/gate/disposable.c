@@ -9,7 +9,7 @@ static const char tool_made[] =
 	"node_modules bower_components .pnpm-store .npm .next .nuxt .svelte-kit .turbo .parcel-cache .vite .angular .astro "
 	".docusaurus .nyc_output .eslintcache .stylelintcache __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis "
 	".tox .nox .venv .eggs .coverage htmlcov .gradle .dart_tool .zig-cache .ccls-cache .sass-cache CMakeFiles CMakeCache.txt "
-	"autom4te.cache .phpunit.cache .phpunit.result.cache .php-cs-fixer.cache .DS_Store Thumbs.db nohup.out";
+	"autom4te.cache .phpunit .phpunit.cache .phpunit.result.cache .php-cs-fixer.cache .DS_Store Thumbs.db nohup.out";
 
 static const char tool_made_kinds[] = ".pyc .pyo .class .o .tsbuildinfo .egg-info .gcda .gcno .profraw";
 
@@ -18,7 +18,7 @@ static const char output[] =
 	"test-results test-output TestResults playwright-report blob-report storybook-static _site _deps Pods DerivedData venv "
 	"virtualenv cache .cache .nx .expo .swc .serverless cdk.out .aws-sam tmp .tmp temp .temp log logs zig-out .stack-work "
 	"dist-newstyle compile_commands.json next-env.d.ts package-lock.json yarn.lock pnpm-lock.yaml Cargo.lock Gemfile.lock "
-	"composer.lock coverage.xml junit.xml lcov.info";
+	"composer.lock coverage.xml coverage.txt coverage.html coverage.json clover.xml junit.xml lcov.info";
 
 /* These hold sources as often as not, so they are output only where git ignores all of the folder. */
 static const char output_when_whole[] =
@@ -27,7 +27,7 @@ static const char output_when_whole[] =
 
 static const char output_kinds[] =
 	".log .tmp .pid .sock .cache .map .a .so .dylib .dll .exe .obj .pdb .lo .la .d "
-	".jar .war .whl .tgz .gem .nupkg .wasm .out .prof .lcov .swp .orig .rej .tfplan";
+	".jar .war .whl .tgz .gem .nupkg .wasm .out .prof .pprof .coverprofile .lcov .swp .orig .rej .tfplan";
 
 static bool any_segment(const char *path, const char *names, const char *kinds, bool build_variants)
 {

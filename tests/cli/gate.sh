@@ -107,6 +107,9 @@ test_case 'a folder of sources is not build output, whatever its name' '
 	echo "*.d" >>.gitignore && put conf.d/site x && put main.d x
 	judged lose-ignored-file "rm -r conf.d"
 	judged pass "rm main.d"
+	echo "/coverage.*" >>.gitignore && put coverage.coverprofile x && put coverage.txt x && put coverage.md x
+	judged pass "rm coverage.coverprofile coverage.txt"
+	judged lose-ignored-file "rm coverage.md"
 '
 
 test_case 'a folder that this session made is copied, and an older one stops' '
