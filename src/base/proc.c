@@ -161,6 +161,17 @@ static void finish(struct proc *proc)
 	proc->done = true;
 }
 
+static void feed(struct proc *proc)
+{
+	if (proc->input_fd < 0)
+		return;
+	ssize_t written = write(proc->input_fd, proc->spec.input.ptr, proc->spec.input.len);
+	if (written > 0)
+		proc->spec.input = str_drop(proc->spec.input, (size_t)written);
+	if (!proc->spec.input.len || (written < 0 && errno != EAGAIN && errno != EINTR))
+		close_fd(&proc->input_fd);
+}
+
 struct proc *proc_start(struct arena *arena, const struct proc_spec *spec)
 {
 	assert(spec->timeout_ms > 0 && spec->max_output > 0);
@@ -175,16 +186,17 @@ struct proc *proc_start(struct arena *arena, const struct proc_spec *spec)
 	bool ready = watch_children() && open_pipe(in, 1) && open_pipe(out, 0) &&
 		     (spec->merge_output || open_pipe(err, 0));
 	int streams[] = { in[0], out[1], spec->merge_output ? out[1] : err[1] };
+	/* What fits goes in first, or a kill just after the start would leave the child an empty input. */
+	proc->input_fd = in[1];
+	if (ready)
+		feed(proc);
 	int problem = ready ? spawn(arena, spec, streams, &proc->pid) : errno;
 	close_fd(&in[0]);
 	close_fd(&out[1]);
 	close_fd(&err[1]);
-	proc->input_fd = in[1];
 	proc->out.fd = out[0];
 	proc->err.fd = err[0];
 
-	if (!spec->input.len)
-		close_fd(&proc->input_fd);
 	if (problem) {
 		proc->result = (struct proc_result){ .end = PROC_NOT_STARTED, .status = problem };
 		finish(proc);
@@ -234,17 +246,6 @@ static void drain(struct proc *proc, struct capture *capture)
 			stop(proc, PROC_FLOODED);
 		}
 	}
-}
-
-static void feed(struct proc *proc)
-{
-	if (proc->input_fd < 0)
-		return;
-	ssize_t written = write(proc->input_fd, proc->spec.input.ptr, proc->spec.input.len);
-	if (written > 0)
-		proc->spec.input = str_drop(proc->spec.input, (size_t)written);
-	if (!proc->spec.input.len || (written < 0 && errno != EAGAIN && errno != EINTR))
-		close_fd(&proc->input_fd);
 }
 
 static void advance(struct proc *proc)

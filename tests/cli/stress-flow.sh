@@ -34,6 +34,16 @@ rewinds_github() {
 	reset_outside() { rm -rf "${GITHUB:?}"/{origin.git,pushes} && cp -a "$SAFE/github-before/." "$GITHUB"; }
 }
 
+comment_survives() {
+	flow_project
+	SCRATCH=$SAFE github_start
+	git switch -qc topic && put src/hello.txt hello && commit_all && git push -qu origin topic
+	gh pr create --head topic --base main --title Hello --body Hello
+	rewinds_github
+	achieved() { jq ".[0].comments | length" "$GITHUB/pulls.json"; git worktree list | wc -l; }
+	survives 0 review --pr 1 --comment
+}
+
 stress_case 'triage' '
 	triage_survives
 '
@@ -119,13 +129,11 @@ stress_case 'review' '
 '
 
 stress_case 'review --pr --comment' '
-	flow_project
-	SCRATCH=$SAFE github_start
-	git switch -qc topic && put src/hello.txt hello && commit_all && git push -qu origin topic
-	gh pr create --head topic --base main --title Hello --body Hello
-	rewinds_github
-	achieved() { jq ".[0].comments | length" "$GITHUB/pulls.json"; git worktree list | wc -l; }
-	survives 0 review --pr 1 --comment
+	comment_survives
+'
+
+stress_case 'review: a kill as gh starts to comment' '
+	MISHAPS=kill AT="^start .*/gh$" comment_survives
 '
 
 stress_case 'ship' '

@@ -4,7 +4,7 @@
 #
 # SEED picks the points. Each command meets one mishap at one point. With STRESS=full it is killed at up to $POINTS,
 # and meets each other mishap at a tenth as many.
-# MISHAPS narrows the kinds, and AT names the one point to try, by its number or by a pattern.
+# MISHAPS narrows the kinds. AT names the one point to try, by its number or as the last that matches a pattern.
 
 if [ -z "${STRESS_MOUNTS:-}" ]; then
 	for flags in -m -rm; do
@@ -191,7 +191,7 @@ survives() {
 	grep -Eq '^(write|unlink)' "$SAFE/undisturbed" || fail "no write was seen"
 
 	if [[ ${AT:-} == *[!0-9]* ]]; then
-		AT=$(grep -Enm 1 "$AT" "$SAFE/undisturbed") || fail "no point is like that"
+		AT=$(grep -En "$AT" "$SAFE/undisturbed" | tail -n 1) || fail "no point is like that"
 		AT=${AT%%:*}
 	fi
 	read -ra kinds <<<"$MISHAPS"
