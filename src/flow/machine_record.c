@@ -34,6 +34,20 @@ struct turn machine_end(struct flow *flow, const struct step *step, struct outco
 	return (struct turn){ outcome, *step };
 }
 
+/* The worktree does not see what is mended on the base branch, so resuming alone would fail again. */
+static const char *advice_on_failures(const struct flow *flow, const struct outcome *last)
+{
+	const char *kept = "The last attempt is there, uncommitted.";
+	const struct run *run = &flow->run;
+	if (!same(last->rule, "checks") || !run->worktree || !run->base_branch)
+		return kept;
+	return str_format(
+		flow->arena,
+		"%s\nIf the checks are red on %s too, mend them there, and bring that in: git -C %s merge %s",
+		kept, run->base_branch, text_shell_quote(flow->arena, run->worktree),
+		text_shell_quote(flow->arena, run->base_branch));
+}
+
 struct outcome step_settle(struct flow *flow, const struct step *step, struct outcome outcome)
 {
 	struct arena *arena = flow->arena;
@@ -54,7 +68,7 @@ struct outcome step_settle(struct flow *flow, const struct step *step, struct ou
 	run->failure = str_format(arena, "%.*s\n%s", STR_ARG(why), outcome.fix ? outcome.fix : "");
 	run->at_work = run->head != NULL;
 	if (++run->failures >= MAX_FAILURES)
-		return outcome_of(arena, STALL, "failures", "The last attempt is there, uncommitted.",
+		return outcome_of(arena, STALL, "failures", advice_on_failures(flow, &outcome),
 				  "%d attempts failed at %s\n%.*s", MAX_FAILURES, title, STR_ARG(why));
 	struct outcome saved = flow_save(flow, outcome.rule, REVISE, outcome.message);
 	outcome.message = str_format(arena, "attempt %lld of %d failed: %.*s", (long long)run->failures,

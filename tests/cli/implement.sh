@@ -81,6 +81,7 @@ test_case 'three failures stall the run, with a report and the work kept; only a
 	plays implementer "echo broken >src/name.txt"
 	exits 5 rein implement greet
 	says "3 attempts failed at task 1 of 2"
+	says "git -C $WORKTREE merge main"
 	says "tests/name.sh: failed" "$(sed -n "s/^The report is //p" "$OUT")"
 	equal "$(runs implementer) $(ticks) $(cat "$WORKTREE/src/name.txt")" "3 0 broken"
 	CODEX_THREAD_ID=1 exits 5 rein implement greet
