@@ -7,6 +7,7 @@
 #include "check/check.h"
 #include "core/git.h"
 #include "gate/gate.h"
+#include "imports/language.h"
 #include "records/protect.h"
 #include "sensors/rules.h"
 #include "setup/learn.h"
@@ -112,6 +113,17 @@ static struct strings plain_cases(const struct prover *prover)
 	return cases;
 }
 
+static struct strings readable_sources(struct arena *arena, const struct strings *files)
+{
+	struct strings sources = { 0 };
+	vec_each(file, files) {
+		const struct language *language = language_of(*file);
+		if (language && language->lex)
+			strings_add(arena, &sources, *file);
+	}
+	return sources;
+}
+
 /* For a rule that the project obeys so far: an import between two of its files, or the text that it spells.
  */
 static struct strings invented_cases(const struct prover *prover)
@@ -126,6 +138,7 @@ static struct strings invented_cases(const struct prover *prover)
 			strings_add(arena, &cases, text);
 		return cases;
 	}
+	files = readable_sources(arena, &files);
 	const char *from = first_covered(&files, &rule->patterns);
 	const char *to = rule->packages.len ? rule->packages.items[0] : first_covered(&files, &rule->targets);
 	if (from && to)

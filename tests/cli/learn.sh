@@ -20,7 +20,8 @@ last_record() { rein log --json | jq '.records[-1].id'; }
 
 test_case 'a rule that the project obeys already needs no case' '
 	project
-	put ui/page.js "" && put data/store.js "" && commit_all
+	put ui/page.js "" && put data/store.js "" && put data/README.md "" && put text/a.md "" && commit_all
+	exits 1 learn --forbid "data/**" --to "text/**" --why "No source is there."
 	exits 0 learn --forbid "data/**" --to "ui/**" --why "Data is below."
 	says "proved: catches \`data/store.js -> ui/page.js\`"
 	exits 0 learn --never "\bconsole\.log\(" --in "ui/**" --why "It is noise."
