@@ -11,7 +11,8 @@ static const char tool_made[] =
 	".tox .nox .venv .eggs .coverage htmlcov .gradle .dart_tool .zig-cache .ccls-cache .sass-cache CMakeFiles CMakeCache.txt "
 	"autom4te.cache .phpunit .phpunit.cache .phpunit.result.cache .php-cs-fixer.cache .DS_Store Thumbs.db nohup.out";
 
-static const char tool_made_kinds[] = ".pyc .pyo .class .o .tsbuildinfo .egg-info .gcda .gcno .profraw";
+static const char tool_made_kinds[] =
+	".pyc .pyo .class .o .tsbuildinfo .egg-info .gcda .gcno .profraw .coverprofile";
 
 static const char output[] =
 	"build builds _build .build dist out .out output .output target obj generated .generated __generated__ coverage "
@@ -27,7 +28,7 @@ static const char output_when_whole[] =
 
 static const char output_kinds[] =
 	".log .tmp .pid .sock .cache .map .a .so .dylib .dll .exe .obj .pdb .lo .la .d "
-	".jar .war .whl .tgz .gem .nupkg .wasm .out .prof .pprof .coverprofile .lcov .swp .orig .rej .tfplan";
+	".jar .war .whl .tgz .gem .nupkg .wasm .out .prof .pprof .lcov .swp .orig .rej .tfplan";
 
 static bool any_segment(const char *path, const char *names, const char *kinds, bool build_variants)
 {

@@ -295,6 +295,7 @@ test_case '--fix removes a merged worktree only if nothing is lost with it' '
 	git worktree add -q -b fresh ../fresh
 	put ../clean/node_modules/x/index.js x
 	put ../clean/build/app x
+	echo "*.coverprofile" >>.git/info/exclude && put ../clean/all.coverprofile x
 	put ../edited/edited.txt more
 	put ../untracked/notes.txt mine
 	put ../secret/.env KEY=1
