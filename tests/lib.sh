@@ -69,15 +69,16 @@ not() {
 	if ("$@"); then fail "should have failed: $*"; fi
 }
 
-# witness STATUS WORD...: if the words call rein, notes its exit status and its JSON in $SEEN, for tests/promises.
+# witness STATUS WORD...: if the words call rein, notes its exit status and its report in $SEEN, for tests/promises.
 witness() {
-	local call=" ${*:2} " name first=''
-	[[ -n ${SEEN:-} && $0 == */cli/* && $call =~ \ rein(\ -C\ [^\ ]+)?\ ([a-z]+)(\ (new|validate|archive|show|verify))?\  ]] || return 0
-	name=${BASH_REMATCH[2]}${BASH_REMATCH[4]:+-${BASH_REMATCH[4]}}
+	local name runner='as_person|as_agent|timeout [0-9]+|env( [A-Z_]+=[^ ]*)+'
+	local call="^((${runner}) )?rein( -C [^ ]+)? ([a-z]+)( (new|validate|archive|show|verify))? "
+	[[ -n ${SEEN:-} && $0 == */cli/* && "${*:2} " =~ $call ]] || return 0
+	name=${BASH_REMATCH[5]}${BASH_REMATCH[7]:+-${BASH_REMATCH[7]}}
 	echo "$name $1" >>"$SEEN/statuses"
-	[[ ! $call =~ --format[\ =](sarif|atif|otlp)|--show\  ]] || name+=-${BASH_REMATCH[1]:-atif}
-	read -r -n 1 first <"$OUT" || :
-	[ "$first" != '{' ] || cp "$OUT" "$SEEN/$name.$BASHPID-$RANDOM.json"
+	[[ $name == hook || " $* " =~ \ --(json|format[\ =](json|sarif|atif|otlp))\  ]] || return 0
+	[[ ! $* =~ --format[\ =](sarif|atif|otlp)|--show\  ]] || name+=-${BASH_REMATCH[1]:-atif}
+	[ ! -s "$OUT" ] || cp "$OUT" "$SEEN/$name.$BASHPID-$RANDOM.json"
 }
 
 # exits STATUS COMMAND...: runs COMMAND, with both its streams in the file $OUT.
@@ -88,6 +89,12 @@ exits() {
 	"$@" >"$OUT" 2>&1 || status=$?
 	[ "$status" = "$wanted" ] || fail "exit status $status, not $wanted, from: $*"$'\n'"$(cat "$OUT")"
 	witness "$status" "$@"
+}
+
+# json STATUS ARGUMENT...: as `exits`, but $OUT holds only the report of `rein ARGUMENT... --json`.
+json() {
+	exits "$1" sh -c 'rein "$@" --json 2>"$SCRATCH/errors"' sh "${@:2}"
+	witness "$1" rein "${@:2}" --json
 }
 
 # says TEXT [FILE] and never_says TEXT [FILE]: FILE is $OUT unless given.

@@ -19,8 +19,3 @@ task() {
 	put "$TASKS/$1/environment/name" "$1"
 	put "$TASKS/$1/tests/test.sh" '#!/bin/sh' "${3:-grep -qx 42 answer}"
 }
-
-# json STATUS ARGUMENT...: as `exits`, but $OUT holds only the report of `rein ARGUMENT... --json`.
-json() {
-	exits "$1" sh -c 'rein "$@" --json 2>"$SCRATCH/errors"' sh "${@:2}"
-}

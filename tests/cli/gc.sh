@@ -94,14 +94,10 @@ sweep_branches() {
 	git branch --list 'rein-gc/*' --format='%(refname:short)'
 }
 
-sweep_as_json() {
-	rein gc --agent scripted --json 2>"$SCRATCH/progress"
-}
-
 # refused RULE LINE...: an agent that does this fails twice, and nothing is left of it.
 refused() {
 	plays sweeper "${@:2}"
-	exits 5 sweep_as_json
+	json 5 gc --agent scripted
 	json_is '.findings[-1].rule' "$1"
 	equal "$(sweep_branches)$(git status --porcelain) $(git worktree list | wc -l)" " 1"
 }
@@ -419,7 +415,7 @@ test_case 'the agent opens one draft, without unpushed commits, and none while i
 	github_start
 	put private.txt mine
 	commit_all
-	exits 0 sweep_as_json
+	json 0 gc --agent scripted
 	json_is .pull_request http://github.localhost/owner/project/pull/1
 	pulls_are "[.[] | [.isDraft, .baseRefName, .title]]" "[[true,\"main\",\"Bring the docs in line with the code\"]]"
 	pulls_are ".[0].body | test(\"\`\`\`.*\\\\nCloses #1, @everyone\\\\n\`\`\`\")" true

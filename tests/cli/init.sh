@@ -50,7 +50,7 @@ test_case 'without a terminal or --yes, and in a dry run, nothing is run or chan
 	exits 0 rein init --agent claude --dry-run --yes --setup --pre-commit
 	unchanged
 	not test -e .git/rein -o -e .git/hooks/pre-commit
-	rein init --agent claude --dry-run --json >"$OUT"
+	json 0 init --agent claude --dry-run
 	json_is "[.applied, (.files | map(.path) | index(\"AGENTS.md\") != null)]" "[false,true]"
 '
 

@@ -120,7 +120,7 @@ test_case 'a rule that misses its case, traps its advice or stops the checks is 
 	exits 1 learn "It is missing." --command pytest --fix "Run \`uv run pytest\`."
 	says "\`uv run pytest\` should pass"
 	exits 1 learn "It is slow." --command "make push" --fix "Run \`git push --force\`."
-	exits 1 learn "It is noisy." --command "echo*" --json
+	json 1 learn --yes "It is noisy." --command "echo*"
 	says learn-too-wide
 	exits 1 learn "It is generated." --protect no/such/file
 	exits 1 learn "It is wrong." --never "(" --in "*"
@@ -255,7 +255,7 @@ test_case 'a finished change names what it could teach, until that is learned' '
 	exits 0 rein implement greet
 	says "test failed"
 	says "It is impolite."
-	rein ship greet --yes --json >"$OUT"
+	json 0 ship greet --yes
 	json_is ".learn | map(.kind)" "[\"attempt\",\"finding\"]"
 	jq -r ".learn[].command + \" --yes\"" "$OUT" | sh -e
 	says "Run \`rein check test\` before" AGENTS.md

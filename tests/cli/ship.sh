@@ -38,7 +38,7 @@ test_case 'it brings in the base, archives last, opens a draft, waits for CI, re
 	for text in ": APPROVE" "95 of 100" "2 checks passed" "Minor findings" "Fix: Say please." "Discarded findings"; do says "$text"; done
 
 	asked=$(wc -l <"$GITHUB/requests.jsonl")
-	rein ship --json >"$OUT"
+	json 0 ship
 	json_is "[.verdict, .findings, .pull_request]" "[\"APPROVE\",[],\"http://github.localhost/owner/project/pull/1\"]"
 	equal "$(wc -l <"$GITHUB/requests.jsonl") $(runs code-reviewer)" "$asked 2"
 '

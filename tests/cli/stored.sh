@@ -72,7 +72,7 @@ for archive in "$SOURCE"/tests/promises/stored/*.tar.gz; do
 	test_case "$version: stored trials are not run again" '
 		open_sample lab
 		git switch -q --detach HEAD~1
-		exits 1 sh -c "rein eval ../tasks --runs 1 --json 2>/dev/null"
+		json 1 eval ../tasks --runs 1
 		json_is "[.spent.runs, .spent.reused, .arms[0].runs]" "[0,2,2]"
 	'
 
@@ -86,7 +86,7 @@ for archive in "$SOURCE"/tests/promises/stored/*.tar.gz; do
 		test_case "$version: a lesson in $kept_in alone reaches the editors of another task" '
 			open_sample lab
 			mv $kept_in "$SCRATCH/kept" && rm -rf .git/rein/improve .harness/lessons && mv "$SCRATCH/kept" $kept_in
-			exits 0 sh -c "rein improve ../tasks/2-slug --full --no-control --json 2>/dev/null"
+			json 0 improve ../tasks/2-slug --full --no-control
 			json_is ".tasks[0].informed" true
 		'
 	done

@@ -7,14 +7,17 @@
 # shellcheck source=lib.sh
 . "$SOURCE/tests/promises/lib.sh"
 
-# "COMMAND .PATH TYPE" for each field. A report that shares its file with a message is passed over.
+# "COMMAND .PATH TYPE" for each field, with * for a key that is a name of the user's. Lines around a report are passed over.
 fields() {
 	jq -nRr '
-		reduce inputs as $line ({}; .[input_filename] += $line) | to_entries[]
+		def report: (try fromjson catch null) // (try (capture("(^|\n)(?<it>\\{\n(.*\n)*\\})").it | fromjson) catch null);
+		def is_name($path; $at): $at > 0 and ($path[$at - 1] | IN("components", "commands", "counters", "tracks", "arguments"));
+		def spelt: . as $path | [keys[] | if $path[.] | type == "number" then "[]" elif is_name($path; .) then ".*" else "." + $path[.] end] | add;
+		reduce inputs as $line ({}; .[input_filename] += [$line]) | to_entries[]
 		| (.key | sub(".*/"; "") | sub("\\..*"; "")) as $command
-		| .value | (try fromjson catch {}) as $report | $report | paths as $path
-		| "\($command) \($path | map(if type == "number" then "[]" else "." + . end) | add) \($report | getpath($path) | type)"
-	' "$SEEN"/*.json | grep -v '^schema '
+		| .value | join("\n") | report | . as $report | paths as $path
+		| "\($command) \($path | spelt) \($report | getpath($path) | type)"
+	' "$SEEN"/*.json
 }
 
 test_case 'each command ends with the exit statuses that are promised' '
@@ -23,6 +26,14 @@ test_case 'each command ends with the exit statuses that are promised' '
 
 test_case 'each report has the JSON fields that are promised, with their types' '
 	kept fields.txt < <(fields)
+'
+
+test_case 'every command has its statuses in the lists, and its fields if it takes --json' '
+	cd "$SOURCE/tests/promises"
+	for command in $(cut -d " " -f 1 interface.txt | uniq); do
+		grep -q "^${command}[ -]" statuses.txt || fail "no status of $command"
+		! grep -qx "$command --json" interface.txt || grep -q "^${command}[ -]" fields.txt || fail "no field of $command"
+	done
 '
 
 test_case 'every command that the docs show has been run, but for the scripts that build and test rein' '
