@@ -66,6 +66,7 @@ struct check_request {
 	struct strings names; /* if given, these commands run in place of the stage's */
 	struct strings components; /* if given, only these */
 	struct strings files; /* from the root; if given, only the components that they touch */
+	const char *base; /* the commit at which the branch starts, if the caller knows */
 	bool stand_ins; /* `test-changed` replaces `test` */
 	bool no_cache;
 	bool commands_only; /* no rule or sensor */

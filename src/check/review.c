@@ -1,6 +1,7 @@
 #include "check/review.h"
 
 #include "base/text.h"
+#include "sensors/diff.h"
 #include "sensors/tamper.h"
 
 bool review_is_named(const struct config *config, const char *name)
@@ -28,7 +29,8 @@ void review_run(struct arena *arena, const struct repo *repo, const struct confi
 	struct findings findings = { 0 };
 	struct strings unread = { 0 };
 	struct error err;
-	report->reviewed = tamper_judge_branch(arena, repo, config, &findings, &unread, &err);
+	const char *base = request->base ? request->base : diff_merge_base(arena, repo, &err);
+	report->reviewed = base && tamper_judge_since(arena, repo, config, base, &findings, &unread, &err);
 	if (!report->reviewed) {
 		const char *why = str_format(arena, "tampering was not looked for: %s", err.message);
 		if (named)

@@ -198,7 +198,7 @@ void sensing_run(struct arena *arena, const struct repo *repo, const struct conf
 		 const struct check_request *request, const struct strings *uncommitted,
 		 struct check_report *report)
 {
-	struct sensing sensing = { arena, request, report, { repo, config } };
+	struct sensing sensing = { arena, request, report, { repo, config, .base = request->base } };
 	struct strings edited = { 0 };
 	if (request->stage == STAGE_EDIT) {
 		strings_add_all(arena, &edited, request->files.len ? &request->files : uncommitted);

@@ -12,11 +12,12 @@ static void show_running(const struct check_report *report, void *progress)
 		}
 }
 
-struct check_report *checks_run(struct asker *asker, enum stage stage, const struct strings *files)
+struct check_report *checks_run(struct asker *asker, enum stage stage, const struct strings *files,
+				const char *base)
 {
-	struct check_request request = { .stage = stage,
-					 .progress = show_running,
-					 .context = &asker->progress };
+	struct check_request request = {
+		.stage = stage, .base = base, .progress = show_running, .context = &asker->progress
+	};
 	int64_t left = asker->deadline - clock_ms();
 	if (asker->deadline)
 		request.budget_ms = left > 0 ? left : 1;

@@ -5,7 +5,9 @@
 #include "check/check.h"
 #include "records/ask.h"
 
-/* In the asker's work tree, by its config and within its time; journalled. NULL `files` stands for all. */
-struct check_report *checks_run(struct asker *asker, enum stage stage, const struct strings *files);
+/* In the asker's work tree, by its config and within its time; journalled. NULL `files` stands for all.
+ * `base` is as in a check_request. */
+struct check_report *checks_run(struct asker *asker, enum stage stage, const struct strings *files,
+				const char *base);
 
 #endif

@@ -118,9 +118,9 @@ static bool is_unjudged(const struct flow *flow, const struct check_report *repo
 static struct outcome run_checks(struct flow *flow, enum stage stage, const struct strings *files)
 {
 	struct arena *arena = flow->arena;
-	struct check_report *report = checks_run(&flow->asker, stage, files);
+	struct check_report *report = checks_run(&flow->asker, stage, files, flow->run.base);
 	if (report->verdict == REVISE && flow->run.at_work && run_formatters(flow, report))
-		report = checks_run(&flow->asker, stage, files);
+		report = checks_run(&flow->asker, stage, files, flow->run.base);
 	const char *text = report_text(arena, report, REPORT_BOUNDED);
 	if (is_unjudged(flow, report))
 		return outcome_of(arena, STALL, "tooling", OUTCOME_AGAIN,

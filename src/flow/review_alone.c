@@ -232,7 +232,7 @@ static struct outcome find_own_pull(struct job *job)
 static struct outcome run_checks(struct job *job)
 {
 	const struct check_report *checks = job->report->checks =
-		checks_run(&job->report->asker, STAGE_STOP, NULL);
+		checks_run(&job->report->asker, STAGE_STOP, NULL, NULL);
 	job->checks = "The checks passed.";
 	if (checks->verdict == APPROVE)
 		return (struct outcome){ 0 };

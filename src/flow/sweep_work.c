@@ -184,7 +184,7 @@ static struct outcome check_progress(struct work *work)
 /* Prose needs no test, so for the docs it is enough that every check the project has passes. */
 static struct outcome run_checks(struct work *work)
 {
-	struct check_report *report = checks_run(&work->flow->asker, STAGE_CI, NULL);
+	struct check_report *report = checks_run(&work->flow->asker, STAGE_CI, NULL, work->flow->run.base);
 	bool passes = report->verdict == APPROVE || (report->verdict == ABSTAIN && work->kind == JOB_DOCS);
 	vec_each(check, &report->checks)
 		passes &= check->verdict == APPROVE || check_is_advisory(check);

@@ -76,8 +76,8 @@ static const char *first_covered(const struct rule_scan *scan, const struct stri
 static bool read_diff(struct rule_scan *scan, struct strings *paths, struct error *err)
 {
 	const struct repo *repo = scan->context->input->repo;
-	const char *base = diff_merge_base(scan->arena, repo, err);
-	if (base)
+	const char *base = scan->context->input->base;
+	if (base || (base = diff_merge_base(scan->arena, repo, err)))
 		return diff_paths_since(scan->arena, repo, base, paths, err);
 	const struct snapshot *snapshot = snapshot_take(scan->arena, repo->root, NULL);
 	if (snapshot)

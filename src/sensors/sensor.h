@@ -26,6 +26,7 @@ struct sensor_input {
 	const struct strings
 		*edited; /* after an edit, only what concerns these sorted paths is wanted; else NULL */
 	const struct test_results *tests; /* NULL if no test ran in this check */
+	const char *base; /* the commit at which the branch starts; NULL for its merge base */
 };
 
 struct sensor_result {

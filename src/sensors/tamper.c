@@ -161,10 +161,3 @@ bool tamper_judge_since(struct arena *arena, const struct repo *repo, const stru
 	*findings = tamper_judge(arena, repo, config, &diff, &(struct strings){ 0 });
 	return true;
 }
-
-bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const struct config *config,
-			 struct findings *findings, struct strings *unread, struct error *err)
-{
-	const char *base = diff_merge_base(arena, repo, err);
-	return base && tamper_judge_since(arena, repo, config, base, findings, unread, err);
-}

@@ -25,8 +25,4 @@ bool tamper_judge_since(struct arena *arena, const struct repo *repo, const stru
 			const char *commit, struct findings *findings, struct strings *unread,
 			struct error *err);
 
-/* The same from the merge base. */
-bool tamper_judge_branch(struct arena *arena, const struct repo *repo, const struct config *config,
-			 struct findings *findings, struct strings *unread, struct error *err);
-
 #endif

@@ -333,4 +333,20 @@ test_case 'an agent that does not exist is a wrong call, and nothing is begun' '
 	json_is ".changes[0] | [.model_calls, .tokens]" "[5,null]"
 '
 
+test_case 'a run from a release branch is judged by its own diff, not by that from main' '
+	flow_project "rules: [{id: noted, together: {when: schema.txt, also: NOTES}}]"
+	git switch -qc 7.2
+	put schema.txt old && commit_all
+	approved
+	plays implementer do-task
+	exits 0 rein implement greet
+'
+
+test_case 'a run looks for tampering where no branch is called main' '
+	flow_project && git branch -m 7.2 && approved
+	plays implementer do-task
+	exits 0 rein implement greet
+	never_says "not looked for" "$WORKTREE/$CHANGE/run-report.md"
+'
+
 test_done
