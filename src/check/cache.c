@@ -7,6 +7,7 @@
 
 #define CACHE_VERSION "1"
 #define MAX_ENTRIES 4000
+#define MAX_RESULTS 100000 /* in one entry; as JSON each takes a kilobyte of memory */
 
 struct cache {
 	struct arena *arena;
@@ -14,6 +15,7 @@ struct cache {
 	const struct config *config;
 	struct snapshot *snapshot;
 	struct check_report *report;
+	const struct builds *awaited; /* by each check */
 	const char **entries; /* the file for each check; NULL if it is never cached */
 	const char *whole_tree;
 };
@@ -51,6 +53,11 @@ static const char *digest_inputs(struct cache *cache, const struct check *check)
 	return digest;
 }
 
+static const struct builds *awaited_by(const struct cache *cache, const struct check *check)
+{
+	return &cache->awaited[check - cache->report->checks.items];
+}
+
 static const char *entry_for(struct cache *cache, const struct check *check)
 {
 	const char *inputs = is_cacheable(check) ? digest_inputs(cache, check) : NULL;
@@ -61,23 +68,23 @@ static const char *entry_for(struct cache *cache, const struct check *check)
 		cache->arena, WORDS(CACHE_VERSION, REIN_VERSION, cache->repo->root, cache->config->hash,
 				    check->component->name, check->command->name, check->shell_line, inputs));
 	/* A test that ran without its build may have tested what an older build left. */
-	vec_each(other, &cache->report->checks)
-		if (plan_waits_for(check, other))
-			strings_add(cache->arena, &parts, other->label);
+	vec_each(build, awaited_by(cache, check))
+		strings_add(cache->arena, &parts, (*build)->label);
 	strings_add(cache->arena, &parts, NULL);
 	return str_format(cache->arena, "%s/cache/%s", cache->repo->state_dir,
 			  hash_words(cache->arena, parts.items));
 }
 
 /* What a build leaves on disk is not cached, so it runs again before any check that needs it. */
-static void revive_builds(struct check_report *report, const struct check *check)
+static void revive_builds(const struct cache *cache, const struct check *check)
 {
-	vec_each(other, &report->checks) {
-		if (!other->cached || !plan_waits_for(check, other))
+	vec_each(entry, awaited_by(cache, check)) {
+		struct check *build = *entry;
+		if (!build->cached)
 			continue;
-		other->cached = false;
-		other->outcome = CHECK_WAITING;
-		revive_builds(report, other);
+		build->cached = false;
+		build->outcome = CHECK_WAITING;
+		revive_builds(cache, build);
 	}
 }
 
@@ -87,7 +94,7 @@ struct cache *cache_recall(struct arena *arena, const struct repo *repo, const s
 	if (!config->hash || !snapshot_list(arena, snapshot, NULL))
 		return NULL;
 	struct cache *cache = arena_new(arena, struct cache);
-	*cache = (struct cache){ arena, repo, config, snapshot, report };
+	*cache = (struct cache){ arena, repo, config, snapshot, report, plan_awaited_builds(arena, report) };
 	cache->entries = arena_alloc(arena, report->checks.len, sizeof *cache->entries);
 	for (size_t i = 0; i < report->checks.len; i++) {
 		struct check *check = &report->checks.items[i];
@@ -113,14 +120,15 @@ struct cache *cache_recall(struct arena *arena, const struct repo *repo, const s
 	}
 	vec_each(check, &report->checks)
 		if (check->outcome == CHECK_WAITING)
-			revive_builds(report, check);
+			revive_builds(cache, check);
 	return cache;
 }
 
 static bool is_new_pass(const struct cache *cache, size_t index)
 {
 	const struct check *check = &cache->report->checks.items[index];
-	return cache->entries[index] && check->outcome == CHECK_PASSED && !check->cached && !check->flaky;
+	return cache->entries[index] && check->outcome == CHECK_PASSED && !check->cached && !check->flaky &&
+	       check->results.len <= MAX_RESULTS;
 }
 
 static void store(struct cache *cache, const struct check *check, const char *path,

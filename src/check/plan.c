@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "base/text.h"
 #include "check/placeholder.h"
 #include "check/review.h"
@@ -47,13 +48,34 @@ bool plan_needs_changes(const struct config *config, const struct check_request 
 	return false;
 }
 
-bool plan_waits_for(const struct check *check, const struct check *other)
+static void await(struct arena *arena, struct builds *awaited, const struct builds *builds)
 {
-	if (!same(other->command->name, "build"))
-		return false;
-	if (check->component == other->component)
-		return command_is_test(check->command);
-	return strings_have(&check->component->needs, other->component->name);
+	for (size_t i = 0; builds && i < builds->len; i++)
+		vec_push(arena, awaited, builds->items[i]);
+}
+
+struct builds *plan_awaited_builds(struct arena *arena, struct check_report *report)
+{
+	struct table by_component = { 0 };
+	vec_each(check, &report->checks) {
+		if (!same(check->command->name, "build"))
+			continue;
+		void **builds = table_put(arena, &by_component, str_of(check->component->name));
+		if (!*builds)
+			*builds = arena_new(arena, struct builds);
+		vec_push(arena, (struct builds *)*builds, check);
+	}
+	struct builds *awaited = arena_alloc(arena, report->checks.len, sizeof *awaited);
+	for (size_t i = 0; by_component.len && i < report->checks.len; i++) {
+		const struct check *check = &report->checks.items[i];
+		const char *own = check->component->name;
+		vec_each(need, &check->component->needs)
+			if (!same(*need, own))
+				await(arena, &awaited[i], table_get(&by_component, str_of(*need)));
+		if (command_is_test(check->command))
+			await(arena, &awaited[i], table_get(&by_component, str_of(own)));
+	}
+	return awaited;
 }
 
 static const char *rerun_line(const struct planner *planner, const struct check *check)

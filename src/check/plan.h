@@ -17,8 +17,15 @@ void plan_explain_empty(struct arena *arena, const struct config *config, const 
 /* Whether the plan depends on which files changed, although the request names none. */
 bool plan_needs_changes(const struct config *config, const struct check_request *request);
 
-/* Whether `check` must wait for `other`: tests wait for the build, and all for the builds of what they need.
+struct builds {
+	struct check **items;
+	size_t len, cap;
+};
+
+/*
+ * For each check of `report`, by its index, the builds that it must wait for: tests wait for the build, and
+ * all for the builds of what they need. Valid until the report gains a check.
  */
-bool plan_waits_for(const struct check *check, const struct check *other);
+struct builds *plan_awaited_builds(struct arena *arena, struct check_report *report);
 
 #endif

@@ -27,7 +27,7 @@ struct scheduler {
 	const struct check_request *request;
 	int64_t deadline;
 	struct check_report *report;
-	VEC(struct check *) builds;
+	const struct builds *awaited; /* by each check */
 	size_t slots, running;
 	struct job jobs[MAX_JOBS];
 	struct proc *procs[MAX_JOBS];
@@ -123,9 +123,9 @@ static bool is_over(const struct check *check)
 static const struct check *find_obstacle(const struct scheduler *scheduler, const struct check *check)
 {
 	const struct check *pending = NULL;
-	vec_each(entry, &scheduler->builds) {
+	vec_each(entry, &scheduler->awaited[check - scheduler->report->checks.items]) {
 		const struct check *build = *entry;
-		if (build == check || build->outcome == CHECK_PASSED || !plan_waits_for(check, build))
+		if (build == check || build->outcome == CHECK_PASSED)
 			continue;
 		if (!is_over(build))
 			pending = build;
@@ -173,9 +173,7 @@ void schedule_run(struct arena *arena, const struct repo *repo, const struct che
 		  int64_t deadline, struct check_report *report)
 {
 	struct scheduler scheduler = { arena, repo, request, deadline, report, .slots = count_slots() };
-	vec_each(check, &report->checks)
-		if (same(check->command->name, "build"))
-			vec_push(arena, &scheduler.builds, check);
+	scheduler.awaited = plan_awaited_builds(arena, report);
 
 	for (struct check *waiting; (waiting = advance(&scheduler)) || scheduler.running;) {
 		/* Components that need each other would wait for ever. */
