@@ -9,6 +9,8 @@
 #include "base/text.h"
 
 #define MAX_REPORT_MB 256
+#define MAX_CASES 1000000 /* in all the reports of one list */
+#define PIECE (1 * MB)
 #define MAX_DEPTH 64
 #define MAX_NAME 2000
 #define MAX_MESSAGE 300
@@ -21,12 +23,15 @@ static const char forbidden_characters[] =
 	"|&#0*+(?:[1-8]|1[124-9]|2\\d|3[01])?;|&#x0*+(?:[1-8BCEFbcef]|1[[:xdigit:]])?;"
 	"|&#x(?i:d[89a-f][[:xdigit:]]{2}|fff[ef]);|&#(?:5529[6-9]|55[3-9]\\d\\d|56\\d{3}|57[0-2]\\d\\d|573[0-3]\\d|5734[0-3]|6553[45]);";
 
+static const char too_many[] = "there are over a million tests";
+
 struct suite {
 	const char *name, *file;
 };
 
 struct reader {
 	struct arena *arena;
+	struct arena scratch; /* for one piece of the report */
 	XML_Parser parser;
 	struct junit_cases *cases;
 	const char *problem;
@@ -37,12 +42,19 @@ struct reader {
 	struct buf detail;
 };
 
-static const char *attribute(struct reader *reader, const XML_Char **attributes, const char *name)
+/* It lasts until the handler returns. */
+static const char *attribute(const XML_Char **attributes, const char *name)
 {
 	for (; *attributes; attributes += 2)
 		if (same(attributes[0], name) && attributes[1][0])
-			return str_dup(reader->arena, str_of(attributes[1]));
+			return attributes[1];
 	return NULL;
+}
+
+static const char *kept_attribute(struct reader *reader, const XML_Char **attributes, const char *name)
+{
+	const char *value = attribute(attributes, name);
+	return value ? str_dup(reader->arena, str_of(value)) : NULL;
 }
 
 static void give_up(struct reader *reader, const char *problem)
@@ -54,31 +66,30 @@ static void give_up(struct reader *reader, const char *problem)
 static void open_suite(struct reader *reader, const XML_Char **attributes)
 {
 	struct suite *suite = &reader->suites[reader->depth];
-	const char *name = attribute(reader, attributes, "name"),
-		   *file = attribute(reader, attributes, "file");
+	const char *name = kept_attribute(reader, attributes, "name"),
+		   *file = kept_attribute(reader, attributes, "file");
 	*suite = (struct suite){ name ? name : suite->name, file ? file : suite->file };
 }
 
 static void open_case(struct reader *reader, const XML_Char **attributes)
 {
 	const struct suite *suite = &reader->suites[reader->depth];
-	const char *name = attribute(reader, attributes, "name"),
-		   *file = attribute(reader, attributes, "file");
-	const char *group = attribute(reader, attributes, "classname");
+	const char *name = attribute(attributes, "name"), *file = kept_attribute(reader, attributes, "file");
+	const char *group = attribute(attributes, "classname");
 	/* Node gives every test the class "test". */
 	if (!group || (same(group, "test") && suite->name))
 		group = suite->name;
 	if (!name)
 		name = group ? group : "unnamed test";
 	else if (group && !str_starts(str_of(name), group))
-		name = str_format(reader->arena, "%s: %s", group, name);
+		name = str_format(&reader->scratch, "%s: %s", group, name);
 	long line = 0;
-	str_to_long(str_of(attribute(reader, attributes, "line")), &line);
+	str_to_long(str_of(attribute(attributes, "line")), &line);
 	/* GoogleTest and CTest mark a disabled test this way, with no element inside. */
 	bool ran = !words_have(WORDS("notrun", "disabled", "skipped"),
-			       str_of(attribute(reader, attributes, "status")).ptr);
+			       str_of(attribute(attributes, "status")).ptr);
 	reader->current = (struct junit_case){
-		.name = text_line(reader->arena, str_of(name), MAX_NAME),
+		.name = str_dup(reader->arena, str_of(text_line(&reader->scratch, str_of(name), MAX_NAME))),
 		.status = ran ? JUNIT_PASSED : JUNIT_SKIPPED,
 		.file = file ? file : suite->file,
 		.line = line > 0 && line <= INT_MAX ? (int)line : 0,
@@ -102,8 +113,8 @@ static void open_result(struct reader *reader, const char *element, const XML_Ch
 	if (!is_failure(element))
 		return;
 	current->status = JUNIT_FAILED;
-	current->message = attribute(reader, attributes, "message");
-	reader->detail = (struct buf){ .arena = reader->arena };
+	current->message = kept_attribute(reader, attributes, "message");
+	reader->detail.len = 0;
 	reader->failure_depth = reader->depth;
 }
 
@@ -137,7 +148,8 @@ static void XMLCALL on_start(void *data, const XML_Char *element, const XML_Char
 static void close_failure(struct reader *reader)
 {
 	struct junit_case *current = &reader->current;
-	current->detail = str_trim(buf_str(&reader->detail));
+	struct str detail = str_trim(buf_str(&reader->detail));
+	current->detail = (struct str){ str_dup(reader->arena, detail), detail.len };
 	struct str message = str_trim(str_of(current->message));
 	/* PHPUnit gives no message, and starts the text with the name of the test. */
 	struct str rest = current->detail;
@@ -157,6 +169,8 @@ static void XMLCALL on_end(void *data, const XML_Char *element)
 	if (reader->depth == reader->case_depth) {
 		vec_push(reader->arena, reader->cases, reader->current);
 		reader->case_depth = 0;
+		if (reader->cases->len > MAX_CASES)
+			give_up(reader, too_many);
 	}
 	reader->depth--;
 }
@@ -189,15 +203,40 @@ static const char *encoding_of(struct arena *arena, struct str xml)
 	return regex_test(regex_builtin(arena, latin), str_take(xml, 100)) ? "ISO-8859-1" : "UTF-8";
 }
 
-/* The report without the bytes that would make expat refuse all of it. */
-static struct str repair(struct arena *arena, struct str xml, const char *encoding)
+/* It ends where neither a character nor a reference can be cut in two. */
+static struct str next_piece(struct str xml)
+{
+	size_t len = xml.len < PIECE ? xml.len : PIECE;
+	while (len < xml.len && xml.ptr[len] != '<' && xml.ptr[len] != '\n')
+		len++;
+	return str_take(xml, len);
+}
+
+/* Without the bytes that would make expat refuse the whole report. */
+static struct str repair(struct arena *arena, struct regex *forbidden, struct str piece, const char *encoding)
 {
 	if (same(encoding, "UTF-16"))
-		return xml;
-	xml = str_trim(str_without_bom(xml));
-	if (same(encoding, "UTF-8"))
-		xml = text_valid(arena, xml);
-	return regex_replace(arena, regex_builtin(arena, forbidden_characters), xml, "");
+		return piece;
+	return regex_replace(arena, forbidden, same(encoding, "UTF-8") ? text_valid(arena, piece) : piece,
+			     "");
+}
+
+/* In pieces, since the repair and expat each copy what they are given. */
+static bool feed(struct arena *arena, struct reader *reader, struct str xml, const char *encoding)
+{
+	struct regex *forbidden = regex_builtin(arena, forbidden_characters);
+	if (!same(encoding, "UTF-16"))
+		xml = str_trim(str_without_bom(xml));
+	bool ok;
+	do {
+		struct str piece = next_piece(xml);
+		xml = str_drop(xml, piece.len);
+		piece = repair(&reader->scratch, forbidden, piece, encoding);
+		ok = piece.len <= INT_MAX &&
+		     XML_Parse(reader->parser, piece.ptr, (int)piece.len, !xml.len) == XML_STATUS_OK;
+		arena_free(&reader->scratch);
+	} while (ok && xml.len);
+	return ok;
 }
 
 bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases, struct error *err)
@@ -206,18 +245,15 @@ bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases,
 	const char *encoding = encoding_of(&scratch, xml);
 	struct reader reader = { .arena = arena,
 				 .parser = arena_require(XML_ParserCreate(encoding)),
-				 .cases = cases };
+				 .cases = cases,
+				 .detail = { .arena = &scratch } };
 	XML_SetUserData(reader.parser, &reader);
 	XML_SetElementHandler(reader.parser, on_start, on_end);
 	XML_SetCharacterDataHandler(reader.parser, on_text);
 	XML_SetStartDoctypeDeclHandler(reader.parser, on_doctype);
 
 	size_t known = cases->len;
-	xml = repair(&scratch, xml, encoding);
-	if (xml.len > INT_MAX)
-		reader.problem = "it is too large";
-	else if (XML_Parse(reader.parser, xml.ptr, (int)xml.len, XML_TRUE) != XML_STATUS_OK &&
-		 !reader.problem)
+	if (!feed(&scratch, &reader, xml, encoding) && !reader.problem)
 		reader.problem =
 			str_format(arena, "%s on line %lu", XML_ErrorString(XML_GetErrorCode(reader.parser)),
 				   (unsigned long)XML_GetCurrentLineNumber(reader.parser));
@@ -226,7 +262,8 @@ bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases,
 	if (!reader.problem)
 		return true;
 	cases->len = known;
-	return error_fail(err, "not a JUnit report: %s", reader.problem);
+	return error_fail(err, "%s%s",
+			  reader.problem == too_many ? "" : "not a JUnit report: ", reader.problem);
 }
 
 bool junit_read(struct arena *arena, const char *path, struct junit_cases *cases, struct error *err)

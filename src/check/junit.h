@@ -24,7 +24,7 @@ struct junit_cases {
 	size_t len, cap;
 };
 
-/* Appends the report's test cases. False if it is not well-formed or is not a JUnit report. */
+/* Appends the report's test cases. False if it is no well-formed JUnit report, or they pass a million. */
 bool junit_parse(struct arena *arena, struct str xml, struct junit_cases *cases, struct error *err);
 /* The same for a file. The error does not repeat its path. */
 bool junit_read(struct arena *arena, const char *path, struct junit_cases *cases, struct error *err);

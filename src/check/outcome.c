@@ -84,11 +84,13 @@ static void count(struct arena *arena, const struct repo *repo, int status,
 {
 	results_read(arena, repo, reports_before, check);
 	/* A runner that cannot even compile the tests may still write an empty report. */
+	struct arena scratch = { 0 };
 	if (!check->tests.known || (status && !check->tests.passed && !check->tests.failed))
-		check->tests = count_tests(arena, check->output);
+		check->tests = count_tests(&scratch, check->output);
 	if (!check->tests.known)
 		check->tests =
-			gradle_count(arena, repo_path(arena, repo, check->component->path), check->output);
+			gradle_count(&scratch, repo_path(arena, repo, check->component->path), check->output);
+	arena_free(&scratch);
 }
 
 void outcome_judge(struct arena *arena, const struct repo *repo, const struct proc_result *result,
