@@ -25,11 +25,17 @@ static size_t line_at(struct str text, size_t offset)
 
 json_object *json_parse(struct arena *arena, struct str text, struct error *err)
 {
+	if (str_starts(text, "\xFF\xFE") || str_starts(text, "\xFE\xFF")) {
+		error_set(err, 0, "line 1: it is UTF-16, not UTF-8");
+		return NULL;
+	}
 	text = str_without_bom(text);
 	json_tokener *tokener = arena_require(json_tokener_new_ex(MAX_DEPTH));
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	errno = 0;
 	json_object *value = json_tokener_parse_ex(tokener, text.len ? text.ptr : "",
 						   text.len > INT_MAX ? INT_MAX : (int)text.len);
+	bool starved = errno == ENOMEM; /* json-c 0.16 calls that a success */
 	enum json_tokener_error problem = json_tokener_get_error(tokener);
 	size_t end = json_tokener_get_parse_end(tokener);
 	json_tokener_free(tokener);
@@ -38,6 +44,10 @@ json_object *json_parse(struct arena *arena, struct str text, struct error *err)
 		arena_defer(arena, release, value);
 	if (value && !str_trim(str_drop(text, end)).len)
 		return value;
+	if (starved) {
+		error_set(err, ENOMEM, "the JSON has too many values");
+		return NULL;
+	}
 	const char *why = problem == json_tokener_continue  ? "the JSON ends too early"
 			  : problem != json_tokener_success ? json_tokener_error_desc(problem)
 			  : value			    ? "text follows the JSON"

@@ -104,18 +104,21 @@ static void discard_rest(int fd)
 		total += (size_t)got;
 }
 
-static const char *refuse_oversized(struct hook *hook)
+static const char *refuse_oversized(struct hook *hook, const char *size)
 {
 	const char *text =
-		"rein refused this: the hook event is larger than 16 MB. Do the work in smaller steps, "
-		"or generate the content with a script.";
+		str_format(hook->arena,
+			   "rein refused this: the hook event is %s. Do the work in smaller steps, "
+			   "or generate the content with a script.",
+			   size);
 	/* Refusing a stop for its size would only bring the same event back. */
 	bool refuses = hook->event.kind == EVENT_BEFORE_TOOL || hook->event.kind == EVENT_OTHER;
-	if (refuses)
+	if (refuses) {
 		hook->reply.refusal = text;
-	else
-		hook_tell_person(hook,
-				 text = "rein did not check this step: the hook event is larger than 16 MB.");
+	} else {
+		text = str_format(hook->arena, "rein did not check this step: the hook event is %s.", size);
+		hook_tell_person(hook, text);
+	}
 	hook_journal(hook, (struct journal_entry){ "unreadable", .subject = hook->event.name,
 						   .verdict = refuses ? REVISE : ABSTAIN,
 						   .rule = "event-size", .message = text });
@@ -151,7 +154,9 @@ struct hook_answer hook_answer(struct arena *arena, const struct agent *agent, i
 		return answer;
 
 	if (oversized) {
-		answer.complaint = refuse_oversized(&hook);
+		answer.complaint = refuse_oversized(&hook, "larger than 16 MB");
+	} else if (!readable && err.code == ENOMEM) {
+		answer.complaint = refuse_oversized(&hook, "too large for the memory that is left");
 	} else if (!readable) {
 		/* Every agent goes on after status 1. Gemini CLI would block on most others. */
 		answer.complaint = report_unreadable(&hook, err.message);
