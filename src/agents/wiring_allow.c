@@ -14,12 +14,9 @@ static const char *const commands[] = {
 	"gh pr view", "gh pr list", "gh pr status", "gh pr diff",   "gh pr checks",  "gh pr create",
 };
 
-static bool add_entry(struct arena *arena, struct str *text, json_object *blanks, const char *entry,
-		      struct error *err)
+static bool add_entry(struct arena *arena, struct str *text, const struct json_span *root,
+		      json_object *blanks, const char *entry, struct error *err)
 {
-	const struct json_span *root = json_outline(arena, *text, err);
-	if (!root)
-		return false;
 	const struct json_span *permissions = json_member(root, PERMISSIONS);
 	const struct json_span *list = json_member(permissions, ALLOW);
 	if (permissions && !json_object_is_type(permissions->value, json_type_object))
@@ -52,7 +49,11 @@ bool wiring_allow(struct arena *arena, const struct agent *agent, struct str *te
 		const char *entry = str_format(arena, "Bash(%s *)", commands[i]);
 		if (strings_have(&present, entry) || strings_have(added, entry))
 			continue;
-		if (!add_entry(arena, text, blanks, entry, err))
+		struct arena outline = { 0 };
+		const struct json_span *root = json_outline(&outline, *text, err);
+		bool ok = root && add_entry(arena, text, root, blanks, entry, err);
+		arena_free(&outline);
+		if (!ok)
 			return false;
 		strings_add(arena, added, entry);
 	}
@@ -83,10 +84,13 @@ bool wiring_disallow(struct arena *arena, struct str *text, json_object *blanks,
 	vec_each(entry, added) {
 		if (!str_contains(*text, *entry))
 			continue;
-		const struct json_span *root = json_outline(arena, *text, err);
+		struct arena outline = { 0 };
+		const struct json_span *root = json_outline(&outline, *text, err);
+		if (root)
+			*text = without_entry(arena, *text, root, blanks, *entry);
+		arena_free(&outline);
 		if (!root)
 			return false;
-		*text = without_entry(arena, *text, root, blanks, *entry);
 	}
 	return true;
 }

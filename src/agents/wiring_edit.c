@@ -14,17 +14,19 @@ struct edit {
 	json_object *blanks;
 	struct str text;
 	const struct json_span *root;
+	struct arena outline; /* holds `root`, which is many times the size of the text */
 };
 
 static void update(struct edit *edit, struct str text)
 {
 	edit->text = text;
-	edit->root = json_outline(edit->arena, text, NULL);
+	arena_free(&edit->outline);
+	edit->root = json_outline(&edit->outline, text, NULL);
 }
 
 static bool open_edit(struct edit *edit, struct error *err)
 {
-	edit->root = json_outline(edit->arena, edit->text, err);
+	edit->root = json_outline(&edit->outline, edit->text, err);
 	if (!edit->root)
 		return false;
 	if (!json_object_is_type(edit->root->value, json_type_object))
@@ -118,15 +120,17 @@ bool wiring_add(struct arena *arena, const struct agent *agent, long stop_budget
 		json_put_string(blanks, PLACE_FILE, str_dup(arena, *text));
 		edit.text = str_of("{}\n");
 	}
-	if (!open_edit(&edit, err))
-		return is_complete(arena, agent, *text);
-	for (const struct wired_event *event = wiring_of(agent)->events; event->name; event++) {
+	bool opened = open_edit(&edit, err);
+	for (const struct wired_event *event = wiring_of(agent)->events; opened && event->name; event++) {
 		struct wired_hook hook;
 		if (!wiring_find(arena, agent, edit.root->value, event->name, &hook))
 			add_event(&edit, event, stop_budget);
 		else if (event->moment == MOMENT_STOP && hook.timeout <= stop_budget)
 			raise_timeout(&edit, event->name, &hook, stop_budget);
 	}
+	arena_free(&edit.outline);
+	if (!opened)
+		return is_complete(arena, agent, *text);
 	*text = edit.text;
 	return true;
 }
@@ -179,15 +183,17 @@ bool wiring_remove(struct arena *arena, const struct agent *agent, struct str *t
 	struct edit edit = { arena, agent, blanks, *text };
 	if (!str_contains(*text, "rein hook"))
 		return true;
-	if (!open_edit(&edit, err))
-		return false;
+	bool opened = open_edit(&edit, err);
 	const struct json_span *path[PATH_LENGTH];
-	for (const struct wired_event *event = wiring_of(agent)->events; event->name; event++)
+	for (const struct wired_event *event = wiring_of(agent)->events; opened && event->name; event++)
 		while (find_own(&edit, event, path))
 			remove_handler(&edit, event->name, path);
 	const char *whole = json_get_string(blanks, PLACE_FILE);
-	*text = !edit.root->children.len && whole && is_blank(str_of(whole)) ? str_of(whole) : edit.text;
-	return true;
+	if (opened)
+		*text = !edit.root->children.len && whole && is_blank(str_of(whole)) ? str_of(whole)
+										     : edit.text;
+	arena_free(&edit.outline);
+	return opened;
 }
 
 const char *wiring_snippet(struct arena *arena, const struct agent *agent, long stop_budget)

@@ -150,6 +150,7 @@ struct str json_inside(struct str text, const struct json_span *parent)
 static struct str splice(struct arena *arena, struct str text, size_t from, size_t to, struct str with)
 {
 	struct buf out = { .arena = arena };
+	buf_reserve(&out, text.len + with.len);
 	buf_add(&out, str_take(text, from));
 	buf_add(&out, with);
 	buf_add(&out, str_drop(text, to));

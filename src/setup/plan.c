@@ -55,7 +55,10 @@ struct str plan_peek(struct arena *arena, const struct repo *repo, const char *p
 
 void plan_write(struct plan *plan, const struct target *target, struct str content, const char *purpose)
 {
-	if (!target->exists || !str_equal(target->text, content))
+	/* rein could not read such a file again, to update it or to take its part out. */
+	if (content.len > MAX_FILE_SIZE)
+		plan_leave(plan, target->path, "it would be larger than 16 MB", "Shorten it, and try again.");
+	else if (!target->exists || !str_equal(target->text, content))
 		vec_push(plan->arena, &plan->steps,
 			 { target->exists ? ACTION_CHANGE : ACTION_CREATE, target->path, purpose, content });
 }

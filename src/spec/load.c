@@ -8,7 +8,6 @@
 #include "spec/metadata.h"
 #include "spec/tasks.h"
 
-#define MAX_SPEC_SIZE (4 * MB)
 #define MAX_DELTA_ENTRIES 1000 /* each is compared with every other */
 
 typedef struct spec_file spec_parser(struct arena *, const char *, const char *, struct str);
@@ -16,7 +15,7 @@ typedef struct spec_file spec_parser(struct arena *, const char *, const char *,
 bool spec_read(struct arena *arena, const struct spec_project *project, const char *path, struct str *text,
 	       struct error *err)
 {
-	return file_read(arena, path_join(arena, project->root, path), MAX_SPEC_SIZE, text, err);
+	return file_read(arena, path_join(arena, project->root, path), SPEC_MAX_SIZE, text, err);
 }
 
 const char *spec_why_unreadable(struct str text, const struct error *err)

@@ -268,6 +268,9 @@ struct spec_merge spec_merge(struct arena *arena, const struct spec_change *chan
 	const char *line_end = spec && prefers_crlf(spec->text->source) ? "\r\n" : "\n";
 	merge.after = spec_parse_main(arena, base.capability, base.path,
 				      finish(arena, assemble(&merger, &base), line_end));
+	if (merge.after.text->source.len > SPEC_MAX_SIZE)
+		spec_report(&merger.to, SPEC_RULE_UNARCHIVABLE, line, "Split the capability.",
+			    "%s would be larger than 4 MB", base.path);
 	if (!merger.blocks.len && spec_is_hollow(arena, &merge.after))
 		judge_emptied(&merger, change, line);
 	else

@@ -12,6 +12,7 @@
 #define SPEC_UNDO_DIR SPEC_CHANGES_DIR "/.rein-archiving" /* only while archiving, or after a kill */
 #define SPEC_METADATA ".openspec.yaml"
 #define SPEC_TRACK_KEY "x-track"
+#define SPEC_MAX_SIZE ((size_t)4 << 20) /* of any file */
 
 /* In the order in which a merge applies them. */
 enum spec_operation {
