@@ -178,10 +178,10 @@ static struct outcome find_run(struct flow *flow, const struct repo *from, const
 	return (struct outcome){ 0 };
 }
 
-struct outcome flow_open(struct arena *arena, const struct repo *from, const char *change,
-			 enum flow_access access, struct flow *flow)
+static struct outcome open_change(struct flow *flow, const char *change, enum flow_access access)
 {
-	*flow = (struct flow){ arena, from, .lock = -1 };
+	struct arena *arena = flow->arena;
+	const struct repo *from = flow->repo;
 	if (!change[0] || change[0] == '.' || strchr(change, '/') || same(change, "archive"))
 		return unknown_change(arena, from, change);
 	struct outcome outcome = find_run(flow, from, change);
@@ -195,6 +195,20 @@ struct outcome flow_open(struct arena *arena, const struct repo *from, const cha
 	flow->asker = (struct asker){ arena, flow->repo, &flow->config, .subject = change };
 	ask_start_budget(&flow->asker);
 	return outcome_ok(&outcome) && access == FLOW_WRITE ? ship_recover(flow) : outcome;
+}
+
+struct outcome flow_open(struct arena *arena, const struct repo *from, const char *change,
+			 enum flow_access access, struct flow *flow)
+{
+	*flow = (struct flow){ arena, from, .lock = -1 };
+	return open_change(flow, change, access);
+}
+
+struct outcome flow_glance(struct arena *arena, const struct repo *from, const char *change,
+			   const struct spec_project *specs, struct flow *flow)
+{
+	*flow = (struct flow){ arena, from, .lock = -1, .specs = specs };
+	return open_change(flow, change, FLOW_READ);
 }
 
 void flow_close(struct flow *flow)
@@ -260,7 +274,9 @@ struct outcome flow_refresh(struct flow *flow)
 
 	struct outcome outcome = load_config(flow);
 	if (outcome_ok(&outcome))
-		flow->framing = framing_read(arena, flow->repo->root, run->folder);
+		flow->framing = flow->specs && same(flow->specs->root, flow->repo->root)
+					? framing_read_in(arena, flow->specs, run->folder)
+					: framing_read(arena, flow->repo->root, run->folder);
 	return outcome;
 }
 

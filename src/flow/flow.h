@@ -17,6 +17,7 @@ struct flow {
 	int64_t counted_tokens, counted_calls; /* what of the asker's spending the run has taken in */
 	int lock; /* -1 if the run was only read */
 	const char *config_commit; /* from which `config` was read; NULL if from the disk */
+	const struct spec_project *specs; /* what flow_glance was given */
 };
 
 /* The rule of the outcome where rein's state cannot be written, as inside Codex's sandbox. */
@@ -34,6 +35,10 @@ enum flow_access {
 struct outcome flow_open(struct arena *arena, const struct repo *from, const char *change,
 			 enum flow_access access, struct flow *flow);
 void flow_close(struct flow *flow);
+
+/* As with FLOW_READ, for one of many changes. A work tree whose `specs` are given is not read again. */
+struct outcome flow_glance(struct arena *arena, const struct repo *from, const char *change,
+			   const struct spec_project *specs, struct flow *flow);
 
 /* Reads the config and the framing again, in the work tree that the run now names. */
 struct outcome flow_refresh(struct flow *flow);

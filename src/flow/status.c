@@ -50,10 +50,11 @@ static void heed_confidence(const struct flow *flow, struct status *status)
 	}
 }
 
-struct status status_of(struct arena *arena, const struct repo *repo, const char *change)
+static struct status find_status(struct arena *arena, const struct repo *repo, const char *change,
+				 const struct spec_project *specs)
 {
 	struct flow flow;
-	struct outcome outcome = flow_open(arena, repo, change, FLOW_READ, &flow);
+	struct outcome outcome = flow_glance(arena, repo, change, specs, &flow);
 	if (!outcome_ok(&outcome))
 		return (struct status){ change, .step = "unknown",
 					.state = text_first_line(arena, outcome.message, MAX_STATE),
@@ -86,11 +87,17 @@ struct status status_of(struct arena *arena, const struct repo *repo, const char
 	return status;
 }
 
+struct status status_of(struct arena *arena, const struct repo *repo, const char *change)
+{
+	return find_status(arena, repo, change, NULL);
+}
+
 struct statuses status_list(struct arena *arena, const struct repo *repo)
 {
 	struct statuses list = { 0 };
 	struct strings changes = flow_open_changes(arena, repo);
+	const struct spec_project *specs = changes.len ? spec_load(arena, repo->root) : NULL;
 	vec_each(change, &changes)
-		vec_push(arena, &list, status_of(arena, repo, *change));
+		vec_push(arena, &list, find_status(arena, repo, *change, specs));
 	return list;
 }

@@ -65,12 +65,19 @@ static void read_items(struct arena *arena, struct framing *framing, const char 
 
 struct framing framing_read(struct arena *arena, const char *root, const char *folder)
 {
+	return framing_read_in(arena, spec_load(arena, root), folder);
+}
+
+struct framing framing_read_in(struct arena *arena, const struct spec_project *project, const char *folder)
+{
 	struct framing framing = { .hash = "" };
-	if (!file_is_dir(path_join(arena, root, folder)) || !(framing.project = spec_load(arena, root)))
+	if (!project || !file_is_dir(path_join(arena, project->root, folder)))
 		return framing;
+	framing.project = project;
 	framing.change = spec_load_change(arena, framing.project, folder);
 	framing.track = node_text(node_get(framing.change.metadata->keys, "x-track"));
-	framing.has_features = file_exists(str_format(arena, "%s/%s/" FRAMING_FEATURES, root, folder));
+	framing.has_features =
+		file_exists(str_format(arena, "%s/%s/" FRAMING_FEATURES, project->root, folder));
 
 	struct hasher hasher;
 	hasher_start(&hasher);

@@ -35,6 +35,9 @@ struct framing {
 /* `folder` is from `root`. */
 struct framing framing_read(struct arena *arena, const char *root, const char *folder);
 
+/* The same from what spec_load gave, which may be NULL. */
+struct framing framing_read_in(struct arena *arena, const struct spec_project *project, const char *folder);
+
 /* Ticks exactly the items whose keys are in `done`. Every other byte of the files stays. */
 bool framing_tick(struct arena *arena, const struct framing *framing, const struct strings *done,
 		  struct error *err);

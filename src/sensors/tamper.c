@@ -102,7 +102,7 @@ static void judge_baseline(struct scan *scan, struct scan_file *file)
 			vec_push(scan->arena, &lines[side], item);
 		}
 	}
-	scan_pair(scan, lines, SAME_NAME);
+	scan_pair(lines, SAME_NAME);
 	vec_each(line, &lines[AFTER])
 		if (!(*line)->twin)
 			scan_report(scan, TAMPER_BASELINE, file->path,

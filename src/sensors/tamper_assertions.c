@@ -159,8 +159,8 @@ void tamper_scan_assertions(struct scan *scan)
 			(*assertion)->name_hash =
 				(uintptr_t)(side == BEFORE && test->twin ? test->twin : test);
 		}
-	scan_pair(scan, all, SAME_NAME | SAME_CONTENT);
-	scan_pair(scan, all, SAME_CONTENT);
+	scan_pair(all, SAME_NAME | SAME_CONTENT);
+	scan_pair(all, SAME_CONTENT);
 
 	struct bag helpers = helper_words(scan);
 	vec_each(file, &scan->files) {

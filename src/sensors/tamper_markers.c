@@ -104,15 +104,15 @@ static void report(struct scan *scan, const struct marker *marker)
 /* A skip whose test was rewritten past recognition may turn up on any test; no other may change tests. */
 static void pair_skips(struct scan *scan, const struct items skips[SIDES])
 {
-	scan_pair(scan, skips, SAME_NAME | SAME_CONTENT);
+	scan_pair(skips, SAME_NAME | SAME_CONTENT);
 	struct items loose[SIDES] = { [AFTER] = skips[AFTER] };
 	vec_each(skip, &skips[BEFORE]) {
 		const struct item *test = (*skip)->test;
 		if (!test || !test->twin || test->span.ptr > (*skip)->span.ptr)
 			vec_push(scan->arena, &loose[BEFORE], *skip);
 	}
-	scan_pair(scan, loose, SAME_FILE | SAME_NAME);
-	scan_pair(scan, loose, SAME_NAME);
+	scan_pair(loose, SAME_FILE | SAME_NAME);
+	scan_pair(loose, SAME_NAME);
 }
 
 static void report_new(struct scan *scan, const struct items *markers)
@@ -150,7 +150,7 @@ void tamper_scan_markers(struct scan *scan)
 		SAME_NAME,
 	};
 	for (size_t i = 0; i < COUNT_OF(passes); i++)
-		scan_pair(scan, suppressions, passes[i]);
+		scan_pair(suppressions, passes[i]);
 	report_new(scan, &skips[AFTER]);
 	report_new(scan, &suppressions[AFTER]);
 }

@@ -114,11 +114,12 @@ static struct keyed *sort_single(struct arena *arena, const struct items *items,
 	return keyed;
 }
 
-void scan_pair(struct scan *scan, const struct items sides[SIDES], unsigned likeness)
+void scan_pair(const struct items sides[SIDES], unsigned likeness)
 {
+	struct arena scratch = { 0 };
 	size_t old_count, new_count;
-	const struct keyed *old = sort_single(scan->arena, &sides[BEFORE], likeness, &old_count);
-	const struct keyed *new = sort_single(scan->arena, &sides[AFTER], likeness, &new_count);
+	const struct keyed *old = sort_single(&scratch, &sides[BEFORE], likeness, &old_count);
+	const struct keyed *new = sort_single(&scratch, &sides[AFTER], likeness, &new_count);
 	for (size_t i = 0, j = 0; i < old_count && j < new_count;) {
 		if (old[i].key < new[j].key) {
 			i++;
@@ -131,4 +132,5 @@ void scan_pair(struct scan *scan, const struct items sides[SIDES], unsigned like
 			is->twin = was;
 		}
 	}
+	arena_free(&scratch);
 }

@@ -91,6 +91,6 @@ enum likeness {
 };
 
 /* Makes twins, in order, of those items that have none and are alike in all the given ways. */
-void scan_pair(struct scan *scan, const struct items sides[SIDES], unsigned likeness);
+void scan_pair(const struct items sides[SIDES], unsigned likeness);
 
 #endif

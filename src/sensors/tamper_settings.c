@@ -161,11 +161,11 @@ void tamper_scan_settings(struct scan *scan)
 			for (enum side side = BEFORE;
 			     side < SIDES && glob_match(setting->files, path_name(file->path)); side++)
 				find_values(scan, file, side, setting, &values[side]);
-		scan_pair(scan, values, SAME_FILE | SAME_NAME | SAME_CONTENT);
-		scan_pair(scan, values, SAME_CONTENT | (setting->change == FALLS ? SAME_NAME : 0));
+		scan_pair(values, SAME_FILE | SAME_NAME | SAME_CONTENT);
+		scan_pair(values, SAME_CONTENT | (setting->change == FALLS ? SAME_NAME : 0));
 		if (setting->change == FALLS) {
-			scan_pair(scan, values, SAME_FILE | SAME_NAME);
-			scan_pair(scan, values, SAME_NAME);
+			scan_pair(values, SAME_FILE | SAME_NAME);
+			scan_pair(values, SAME_NAME);
 		}
 		vec_each(value, &values[BEFORE])
 			judge_old(scan, setting, *value);

@@ -173,7 +173,7 @@ static void report_gone(struct scan *scan, const struct scan_file *file, struct 
 	ghost->sources[AFTER] =
 		source_read(&scan->patterns, file->path, uncomment(scan->arena, &file->sources[AFTER]));
 	scan_find_tests(scan, ghost, AFTER, scan_pattern(scan, file, PATTERN_TEST));
-	scan_pair(scan, (struct items[SIDES]){ gone, ghost->tests[AFTER] }, SAME_NAME);
+	scan_pair((struct items[SIDES]){ gone, ghost->tests[AFTER] }, SAME_NAME);
 	vec_each(test, &gone) {
 		const char *name = scan_quote(scan, (*test)->name);
 		if ((*test)->twin)
@@ -186,16 +186,16 @@ static void report_gone(struct scan *scan, const struct scan_file *file, struct 
 	}
 }
 
-static void judge_file(struct scan *scan, const struct scan_file *file)
+static void judge_file(struct scan *scan, struct arena *scratch, const struct scan_file *file)
 {
-	struct singles old = find_singles(scan->arena, &file->tests[BEFORE]);
+	struct singles old = find_singles(scratch, &file->tests[BEFORE]);
 	if (!old.len)
 		return;
-	struct singles fresh = find_singles(scan->arena, &file->tests[AFTER]);
+	struct singles fresh = find_singles(scratch, &file->tests[AFTER]);
 	struct bag usage = { 0 };
 	vec_each(test, &file->tests[BEFORE]) {
-		struct bag words = words_of(scan->arena, *test);
-		bag_add_all(scan->arena, &usage, &words);
+		struct bag words = words_of(scratch, *test);
+		bag_add_all(scratch, &usage, &words);
 	}
 	bag_sort(&usage);
 	struct items gone = { 0 };
@@ -232,9 +232,12 @@ void tamper_scan_tests(struct scan *scan)
 		SAME_NAME,
 	};
 	for (size_t i = 0; i < COUNT_OF(passes); i++)
-		scan_pair(scan, all, passes[i]);
+		scan_pair(all, passes[i]);
 	vec_each(file, &scan->files)
 		find_gained(scan->arena, file);
-	vec_each(file, &scan->files)
-		judge_file(scan, file);
+	vec_each(file, &scan->files) {
+		struct arena scratch = { 0 };
+		judge_file(scan, &scratch, file);
+		arena_free(&scratch);
+	}
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "sensors/sparse.h"
 #include "spec/validate.h"
 
@@ -30,6 +31,7 @@ struct tracer {
 	const struct sensor_input *input;
 	const struct spec_project *project;
 	struct trace trace;
+	struct table by_hx_id; /* the scenario, or the tracer itself where several share the id */
 	bool lacks_tests; /* in a sparse checkout, where a scenario without one proves nothing */
 };
 
@@ -162,6 +164,14 @@ static int has_id(const void *id, const void *scenario)
 	return strcmp(id, ((const struct trace_scenario *)scenario)->id);
 }
 
+static void index_hx_ids(struct tracer *tracer)
+{
+	vec_each(scenario, &tracer->trace.scenarios) {
+		void **slot = table_put(tracer->arena, &tracer->by_hx_id, str_of(scenario->hx_id));
+		*slot = *slot ? (void *)tracer : scenario;
+	}
+}
+
 static struct trace_scenario *scenario_of(struct tracer *tracer, const char *id)
 {
 	struct trace_scenario *found = NULL;
@@ -170,13 +180,10 @@ static struct trace_scenario *scenario_of(struct tracer *tracer, const char *id)
 				has_id);
 	if (found)
 		return found;
-	size_t count = 0;
-	vec_each(scenario, &tracer->trace.scenarios)
-		if (same(scenario->hx_id, id)) {
-			found = scenario;
-			count++;
-		}
-	return count == 1 ? found : NULL;
+	if (!tracer->by_hx_id.len)
+		index_hx_ids(tracer);
+	void *only = table_get(&tracer->by_hx_id, str_of(id));
+	return only == tracer ? NULL : only;
 }
 
 static void add_tag(struct tracer *tracer, const struct trace_tag *tag)

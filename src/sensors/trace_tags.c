@@ -64,13 +64,27 @@ static struct span scope_at(const struct test_file *file, size_t place)
 	return (struct span){ line_start(source->code, place), scan_block_end(source->code, place) };
 }
 
+/* How many tests start before `place`. */
+static size_t count_before(const struct test_file *file, size_t place)
+{
+	const struct items *tests = &file->file.tests[AFTER];
+	size_t low = 0, high = tests->len;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		if (span_of(file, tests->items[middle]).start < place)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 static struct items tests_in(const struct test_file *file, struct span scope)
 {
-	struct items tests = { 0 };
-	vec_each(test, &file->file.tests[AFTER])
-		if (span_of(file, *test).start >= scope.start && span_of(file, *test).start < scope.end)
-			vec_push(file->scan->arena, &tests, *test);
-	return tests;
+	size_t first = count_before(file, scope.start), end = count_before(file, scope.end);
+	if (end <= first)
+		return (struct items){ 0 };
+	return (struct items){ file->file.tests[AFTER].items + first, end - first, end - first };
 }
 
 static void find_skips(struct test_file *file)
