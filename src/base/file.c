@@ -90,8 +90,12 @@ bool file_read(struct arena *arena, const char *path, size_t limit, struct str *
 {
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	bool ok = (fd >= 0 && read_regular(arena, fd, limit, content)) ||
-		  error_errno(err, "cannot read %s", path);
+	bool ok = fd >= 0 && read_regular(arena, fd, limit, content);
+	if (!ok && errno == EFBIG && limit % KB == 0)
+		error_set(err, EFBIG, "cannot read %s, which is over %zu %s", path,
+			  limit / (limit % MB ? KB : MB), limit % MB ? "KB" : "MB");
+	else if (!ok)
+		error_set(err, errno, "cannot read %s", path);
 	if (fd >= 0)
 		close(fd);
 	return ok;

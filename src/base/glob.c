@@ -178,6 +178,23 @@ bool glob_list_covers(const struct strings *patterns, const char *path)
 	return false;
 }
 
+/* How many patterns its braces stand for, or one more than the limit. They must pair up. */
+static size_t count_alternatives(struct str pattern)
+{
+	size_t count = 1;
+	for (size_t open;
+	     count <= MAX_ALTERNATIVES && (open = find_outside_braces(pattern, 0, "{")) < pattern.len;) {
+		size_t close = find_outside_braces(pattern, open + 1, "}"), in_group = 0;
+		for (size_t start = open + 1, end; start <= close; start = end + 1) {
+			end = find_outside_braces(pattern, start, ",}");
+			in_group += count_alternatives((struct str){ pattern.ptr + start, end - start });
+		}
+		count *= in_group;
+		pattern = str_drop(pattern, close + 1);
+	}
+	return count > MAX_ALTERNATIVES ? MAX_ALTERNATIVES + 1 : count;
+}
+
 const char *glob_problem(const char *pattern)
 {
 	struct str text = str_of(pattern);
@@ -186,7 +203,6 @@ const char *glob_problem(const char *pattern)
 	for (struct str segment; str_next(&text, '/', &segment);)
 		if (str_is(segment, ".."))
 			return "it holds '..'";
-	size_t alternatives = 1, in_group = 1;
 	int depth = 0;
 	for (const char *c = pattern; *c && depth >= 0; c++) {
 		if (*c == '\\') {
@@ -195,13 +211,10 @@ const char *glob_problem(const char *pattern)
 			continue;
 		}
 		depth += (*c == '{') - (*c == '}');
-		in_group += *c == ',' && depth > 0;
-		if (*c == '}') {
-			alternatives *= in_group;
-			in_group = 1;
-		}
-		if (alternatives > MAX_ALTERNATIVES)
-			return "its braces make more than 1024 alternatives";
 	}
-	return depth ? "its braces do not pair up" : NULL;
+	if (depth)
+		return "its braces do not pair up";
+	if (count_alternatives(str_of(pattern)) > MAX_ALTERNATIVES)
+		return "its braces make more than 1024 alternatives";
+	return NULL;
 }

@@ -39,13 +39,26 @@ static struct str source_line(struct str source, int number)
 	return line;
 }
 
-static const char *syntax_fix(const yaml_parser_t *parser, struct str line)
+/* Text that is pasted from a web page has them. After a colon, one is noticed only on the next line. */
+static bool has_no_break_space(struct str source, int number)
 {
+	return str_starts(str_trim(source_line(source, number)), "\xC2\xA0") ||
+	       str_contains(source_line(source, number), ":\xC2\xA0") ||
+	       str_contains(source_line(source, number - 1), ":\xC2\xA0");
+}
+
+static const char *syntax_fix(const yaml_parser_t *parser, struct str source, int number)
+{
+	struct str line = source_line(source, number);
 	struct str context = str_of(parser->context), problem = str_of(parser->problem);
 	if (parser->error == YAML_READER_ERROR)
 		return "Save the file as UTF-8 text.";
 	if (str_starts(line, "<<<<<<<") || str_starts(line, "=======") || str_starts(line, ">>>>>>>"))
 		return "Resolve the merge conflict.";
+	if (str_starts(line, "```"))
+		return "Remove the Markdown code fence.";
+	if (has_no_break_space(source, number))
+		return "Replace the no-break spaces, here or on the line above, with plain ones.";
 	if (str_contains(line, "\t"))
 		return "Indent with spaces; YAML does not allow tabs there.";
 	if (str_contains(context, "alias"))
@@ -80,7 +93,7 @@ static void explain_syntax_error(struct reader *reader)
 		.message = str_format(reader->arena, "%s%s%.*s",
 				      parser->problem ? parser->problem : "unreadable YAML",
 				      context.len ? " " : "", STR_ARG(context)),
-		.fix = syntax_fix(parser, source_line(reader->source, line)),
+		.fix = syntax_fix(parser, reader->source, line),
 	};
 }
 

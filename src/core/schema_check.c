@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "base/glob.h"
+#include "base/text.h"
 #include "core/schema.h"
 #include "core/schema_table.h"
 
@@ -51,7 +52,7 @@ static void check_text(struct checker *checker, const struct field *field, const
 			 text, field->key);
 	} else if (problem) {
 		complain(checker, line, "Write a pattern such as \"src/**/*.{js,ts}\".",
-			 "'%s' is no pattern: %s", text, problem);
+			 "'%s' is no pattern: %s", text_line(checker->arena, str_of(text), 200), problem);
 	}
 }
 

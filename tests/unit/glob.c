@@ -47,7 +47,10 @@ TEST(wrong_patterns_are_explained)
 	for (; *wrong; wrong++)
 		if (!glob_problem(*wrong))
 			fail_msg("%s was accepted", *wrong);
-	for (const char *const *right = WORDS("a..b/..c", "\\{a", "\\\\{a,b}", "**/*.{c,h}"); *right; right++)
+	const char *const *right = WORDS("a..b/..c", "\\{a", "\\\\{a,b}", "**/*.{c,h}",
+					 "{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}{a,b,c,d}",
+					 "{a.{c,h},b.{c,h},c.{c,h},d.{c,h},e.{c,h},f.{c,h},g.{c,h}}");
+	for (; *right; right++)
 		if (glob_problem(*right))
 			fail_msg("%s: %s", *right, glob_problem(*right));
 }
