@@ -269,6 +269,8 @@ static void explain_unplanned_name(struct planner *planner, const char *name)
 	else
 		add_gap(planner, "no-such-command", str_format(arena, "no command is named '%s'", name),
 			nearest ? str_format(arena, "Did you mean '%s'?", nearest)
+			: file_exists(repo_path(arena, planner->repo, name))
+				? "To name a file, use --file."
 				: "Add it to the commands of a component.");
 }
 

@@ -41,7 +41,11 @@ static const struct option *find_option(const struct call *call, struct str dash
 			return option;
 	}
 	strings_add(call->arena, &valid, "--help");
-	cli_unknown(call->arena, "option", str_dup(call->arena, dashed), &valid);
+	if (call->operands.len && str_starts(str_of(call->command->operands), "-- "))
+		cli_usage_error("unknown option '%.*s'; if it is the command's, put -- first: rein %s %s",
+				STR_ARG(dashed), call->command->name, call->command->operands);
+	else
+		cli_unknown(call->arena, "option", str_dup(call->arena, dashed), &valid);
 	return NULL;
 }
 

@@ -76,4 +76,12 @@ test_case 'halt --json says whether rein is halted' '
 	exits 0 rein halt --lift --json && json_is "[.verdict, .halted]" "[\"APPROVE\",false]"
 '
 
+test_case 'a path in the place of a name, and a command without its dashes, are told the right form' '
+	harnessed "test: true"
+	put src/main.c x
+	exits 3 rein check src/main.c && says "use --file"
+	exits 2 rein explain git push --force && says "rein explain -- COMMAND"
+	exits 2 rein explain --jsno && says "did you mean"
+'
+
 test_done
