@@ -207,5 +207,9 @@ bool parcel_withdraw(const struct parcel *parcel, const char *commit, struct str
 			return false;
 	}
 	remove_folders(arena, repo_path(arena, parcel->home, parcel->run->folder));
+	/* A project's first change brought these too. */
+	const char *changes = path_parent(arena, parcel->run->folder);
+	if (rmdir(repo_path(arena, parcel->home, changes)) == 0)
+		rmdir(repo_path(arena, parcel->home, path_parent(arena, changes)));
 	return true;
 }

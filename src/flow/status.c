@@ -16,10 +16,20 @@ static const char *action_of(const struct flow *flow, enum step_kind kind)
 	return step_command(flow, kind == STEP_SHIP && !flow->run.stall ? "ship" : "implement");
 }
 
+static bool is_merged(const struct flow *flow)
+{
+	const struct run *run = &flow->run;
+	return flow_git(flow, WORDS("merge-base", "--is-ancestor",
+				    str_format(flow->arena, "refs/heads/%s", run->branch),
+				    str_format(flow->arena, "refs/heads/%s", run->base_branch)));
+}
+
 static const char *state_of(const struct flow *flow, const struct step *step, bool live)
 {
 	struct arena *arena = flow->arena;
 	const struct run *run = &flow->run;
+	if (run->shipped && is_merged(flow))
+		return str_format(arena, "merged into %s", run->base_branch);
 	if (run->shipped)
 		return text_first_line(arena, run->shipped, MAX_STATE);
 	if (run->stall)

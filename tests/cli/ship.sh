@@ -226,4 +226,12 @@ test_case 'with no remote, no gh or no GitHub it stops at a branch that is ready
 	never_says "\"owner\":\"other\"" "$GITHUB/requests.jsonl"
 '
 
+test_case 'status tells a branch that is ready to merge from one that has been merged' '
+	flow_project "ship: {auto: true}" && approved
+	exits 0 rein implement greet
+	exits 0 rein status && says "is ready to merge into main"
+	git merge -q "$(branch)"
+	exits 0 rein status && says "done: merged into main"
+'
+
 test_done

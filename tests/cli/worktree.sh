@@ -208,4 +208,10 @@ test_case 'a file that is edited during the move stays' '
 	never_says Mine. ../project-login/openspec/changes/login/proposal.md
 '
 
+test_case 'a first change leaves no empty folder behind' '
+	approved
+	exits 0 rein worktree login
+	not test -e openspec
+'
+
 test_done
