@@ -2,6 +2,7 @@
 
 #include "agents/wiring.h"
 #include "base/file.h"
+#include "sensors/baseline.h"
 #include "setup/piece.h"
 #include "setup/pre_commit.h"
 
@@ -35,6 +36,10 @@ bool uninstall_plan(struct plan *plan, struct error *err)
 	if (!manifest.found && plan->repo->config_file)
 		plan_note(plan, "%s stays: without " MANIFEST_FILE ", rein cannot tell what it wrote.",
 			  plan->repo->config_file);
+	if (plan->steps.len && !manifest_find(&manifest, BASELINE_FILE) &&
+	    file_exists(repo_path(plan->arena, plan->repo, BASELINE_FILE)))
+		plan_note(plan,
+			  BASELINE_FILE " is not from init, so it stays; delete it if you do not want it.");
 	if (plan->steps.len && file_is_dir(plan->repo->state_dir))
 		plan_note(plan, "The journal and the logs stay in %s.", plan->repo->state_dir);
 	return true;

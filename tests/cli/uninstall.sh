@@ -109,4 +109,13 @@ test_case 'a config and an empty settings file that rein did not write stay' '
 	unchanged
 '
 
+test_case 'a baseline that a person made stays, and is named' '
+	make_project
+	quick_init --agent none
+	put .harness/baseline ""
+	exits 0 rein uninstall --yes
+	says ".harness/baseline is not from init, so it stays"
+	test -f .harness/baseline
+'
+
 test_done
