@@ -69,7 +69,7 @@ stress_case 'check, with a cache of imports' '
 	put .harness/config.yaml "version: 1" "rules: [{id: cycles, acyclic: \"*.py\"}]"
 	for n in {1..1000}; do echo "import m$((n + 1))" >m$n.py; done
 	echo "import m1" >m1001.py
-	achieved() { aside rein check --stage edit --file m1.py --json | jq -c "[.findings[].rule]"; }
+	achieved() { rein check --stage edit --file m1.py --json | jq -c "[.findings[].rule]"; }
 	survives 1 check --stage edit --file m1.py
 	grep -q "^write .*/rein/imports/" "$SAFE/undisturbed"
 '

@@ -19,14 +19,16 @@ INTERRUPT=$SANDBOX/interrupt
 [ "$(uname)" != Linux ] || "${CC:-cc}" -D_GNU_SOURCE -o "$INTERRUPT" "$SOURCE/tests/stress/interrupt.c" || exit
 ASAN_OPTIONS+=:detect_leaks=0 # LeakSanitizer cannot work in a process that is traced
 DISK_SIZE=size=64m,nr_inodes=20000
+# mount would pass the old options on, and among them an owner whom a user namespace does not know.
+export REMOUNT='mount --options-mode ignore -o remount'
 
 # What happens at the point. Under `quota` every write to a file fails, however small; under `full` the disk has no
 # block left, and under `inodes` no room for another name. The last two hit git and the checks as well.
 declare -A ACTION=(
 	[kill]='kill -KILL $VICTIMS'
 	[quota]='for pid in $VICTIMS; do prlimit --pid $pid --fsize=0; done'
-	[full]='mount -o remount,size=$(($(stat -f -c "(%b - %f) * %S" "$SCRATCH"))) "$SCRATCH"'
-	[inodes]='mount -o remount,nr_inodes=$(($(stat -f -c "%c - %d" "$SCRATCH") + 1)) "$SCRATCH"; mkdir "$SCRATCH/last" || :'
+	[full]='$REMOUNT,size=$(($(stat -f -c "(%b - %f) * %S" "$SCRATCH"))) "$SCRATCH"'
+	[inodes]='$REMOUNT,nr_inodes=$(($(stat -f -c "%c - %d" "$SCRATCH") + 1)) "$SCRATCH"; mkdir "$SCRATCH/last" || :'
 )
 MISHAPS=${MISHAPS:-kill quota ${STRESS_MOUNTS:+full inodes}}
 
@@ -102,7 +104,8 @@ rewind() {
 attempt() {
 	status=0
 	said=$(${AS:-} "$INTERRUPT" "$SAFE/points" "$1" "$2" "$REIN" "${@:3}" <"${INPUT:-/dev/null}" 2>&1) || status=$?
-	[[ $2 != mount* ]] || mount -o remount,$DISK_SIZE "$SCRATCH"
+	# shellcheck disable=SC2086 # several words
+	[[ $2 != *REMOUNT* ]] || $REMOUNT,"$DISK_SIZE" "$SCRATCH"
 }
 
 # Names each file that is neither as it was nor as it will be, and each that has gone though it should stay.
