@@ -73,10 +73,10 @@ test_case 'the framing and its ADR move to a sibling folder, as one commit' '
 test_case 'a change that is not approved as it stands is blocked' '
 	harnessed "test: \"true\""
 	frame login
-	refused 4 framing
+	refused 4 approval
 	as_person rein approve login
 	echo "- [ ] 1.2 More" >>openspec/changes/login/tasks.md
-	refused 4 framing
+	refused 4 approval
 	says "has changed since"
 '
 
