@@ -46,8 +46,11 @@ void hook_tell_person(struct hook *hook, const char *text);
 bool hook_turn_changes(struct hook *hook, const struct session *session, struct snapshot *now,
 		       struct strings *paths, struct error *err);
 
-/* Starts a turn at the identified snapshot `now`, and keeps what is needed to tell later what it changed. */
-void hook_mark_turn(struct hook *hook, const struct session *session, const struct snapshot *now);
+/*
+ * Starts a turn at the identified snapshot `now`, and keeps what is needed to tell later what it changed.
+ * If that fails, the turn before goes on.
+ */
+bool hook_mark_turn(struct hook *hook, const struct session *session, const struct snapshot *now);
 
 /* What the tamper sensor finds in the turn's changes to the sorted `paths`. It needs no lock. */
 struct findings hook_find_tampering(struct hook *hook, const struct session *session,

@@ -14,10 +14,11 @@
 #define MAX_SHOWN 12
 #define MAX_TOLD_ALONE 3
 
-void hook_mark_turn(struct hook *hook, const struct session *session, const struct snapshot *now)
+bool hook_mark_turn(struct hook *hook, const struct session *session, const struct snapshot *now)
 {
-	session_set_mark(hook->arena, session, MARK_TURN, now);
+	bool marked = session_set_mark(hook->arena, session, MARK_TURN, now);
 	kept_save(hook->arena, hook->repo, now, tamper_reads);
+	return marked;
 }
 
 /* A file that was dirty when the turn began is compared with how it was left, not with the commit. */

@@ -52,7 +52,9 @@ void hook_prompt(struct hook *hook)
 	}
 	if (now) {
 		snapshot_identify(arena, now, session_mark(arena, session, MARK_TURN));
-		hook_mark_turn(hook, session, now);
+		if (!hook_mark_turn(hook, session, now))
+			hook_tell_person(hook, "rein cannot write its record of this turn, so the next stop "
+					       "may answer for earlier changes too.");
 	}
 	session->at_work = false;
 	session->handover = NULL;

@@ -138,7 +138,7 @@ struct snapshot *session_mark(struct arena *arena, const struct session *session
 	return snapshot;
 }
 
-void session_set_mark(struct arena *arena, const struct session *session, enum session_mark mark,
+bool session_set_mark(struct arena *arena, const struct session *session, enum session_mark mark,
 		      const struct snapshot *snapshot)
 {
 	json_object *root = new_versioned(arena);
@@ -150,7 +150,8 @@ void session_set_mark(struct arena *arena, const struct session *session, enum s
 		json_put_string(words, NULL, file->stamp);
 		json_put_string(words, NULL, file->content);
 	}
-	file_store(file_of(arena, session, mark_suffixes[mark]), str_of(json_compact(arena, root)), NULL);
+	return file_store(file_of(arena, session, mark_suffixes[mark]), str_of(json_compact(arena, root)),
+			  NULL);
 }
 
 static struct session_trail *find_trail(const struct session_trails *trails, const char *subject)

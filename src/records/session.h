@@ -61,9 +61,9 @@ const char *session_key(struct arena *arena, const struct repo *repo, const char
 /* At the start or the end of a turn: its stop has not been refused yet. */
 void session_forget_refusals(struct session *session);
 
-/* NULL if the mark was never set. These two need no lock. */
+/* NULL if the mark was never set, and false if it cannot be. These two need no lock. */
 struct snapshot *session_mark(struct arena *arena, const struct session *session, enum session_mark mark);
-void session_set_mark(struct arena *arena, const struct session *session, enum session_mark mark,
+bool session_set_mark(struct arena *arena, const struct session *session, enum session_mark mark,
 		      const struct snapshot *snapshot);
 
 /* Finds the subject's trail, or starts one. */

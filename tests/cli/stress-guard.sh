@@ -53,6 +53,12 @@ refusal_id() {
 	[[ $(hook shell "npm publish") =~ rein\ approve\ ([0-9a-f]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
+prompt_survives() {
+	at_work && hook event Stop && put src/a.txt "bad, by the hand of a person"
+	achieved() { is_refused event Stop; }
+	hook_survives prompt "Go on"
+}
+
 stress_case 'check, green' '
 	harnessed_app
 	achieved() { echo bad >src/a.txt; rein check >/dev/null; echo "red is $?"; echo good >src/a.txt; }
@@ -80,9 +86,11 @@ stress_case 'hook: the start of a session' '
 '
 
 stress_case 'hook: a prompt' '
-	at_work && hook event Stop && put src/a.txt "bad, by the hand of a person"
-	achieved() { is_refused event Stop; }
-	hook_survives prompt "Go on"
+	prompt_survives
+'
+
+stress_case 'hook: a prompt says that it cannot mark the turn' '
+	MISHAPS=quota AT=1 prompt_survives
 '
 
 stress_case 'hook: a prompt that approves' '
