@@ -8,6 +8,7 @@
 #include "core/tier.h"
 
 #define CONFIG_VERSION 1
+#define CONFIG_MAX_SIZE ((size_t)1 << 20)
 #define CONFIG_DEFAULT_STOP_BUDGET 300
 
 enum stage {

@@ -11,7 +11,6 @@
 #include "core/git.h"
 #include "core/schema.h"
 
-#define MAX_CONFIG_SIZE MB
 #define MAX_COMPONENTS 1000
 
 void config_complain(struct config_reader *reader, int line, const char *fix, const char *format, ...)
@@ -209,6 +208,12 @@ static void read_trace(struct config_reader *reader, const struct node *trace)
 				"'test_pattern' is wrong: %s", err.message);
 }
 
+static void complain_of_size(struct config_reader *reader)
+{
+	config_complain(reader, 0, "Shorten it; long commands belong in scripts.",
+			"the config is larger than 1 MB");
+}
+
 bool config_parse(struct arena *arena, const char *file, struct str source, struct config *config,
 		  struct findings *errors)
 {
@@ -219,7 +224,9 @@ bool config_parse(struct arena *arena, const char *file, struct str source, stru
 	struct config_reader reader = { arena, config, &found };
 	struct node_error syntax;
 	const struct node *root = node_parse(arena, source, &syntax);
-	if (!root) {
+	if (source.len > CONFIG_MAX_SIZE) {
+		complain_of_size(&reader);
+	} else if (!root) {
 		config_complain(&reader, syntax.line, syntax.fix, "%s", syntax.message);
 	} else if (!is_for_later_rein(&reader, root)) {
 		schema_check(arena, file, root, &found);
@@ -259,11 +266,10 @@ bool config_load(struct arena *arena, const struct repo *repo, struct config *co
 					   "If you do, run: git config --global --add safe.directory %s",
 					   text_shell_quote(arena, repo->root)),
 				"the repository belongs to another user, and git does not trust it");
-	else if (file_read(arena, repo_path(arena, repo, repo->config_file), MAX_CONFIG_SIZE, &source, &err))
+	else if (file_read(arena, repo_path(arena, repo, repo->config_file), CONFIG_MAX_SIZE, &source, &err))
 		return config_parse(arena, repo->config_file, source, config, errors);
 	else if (err.code == EFBIG)
-		config_complain(&reader, 0, "Shorten it; long commands belong in scripts.",
-				"the config is larger than 1 MB");
+		complain_of_size(&reader);
 	else if (err.code == ENOENT)
 		config_complain(&reader, 0, "Restore it from git, or run 'rein init'.",
 				"the config is missing");

@@ -71,7 +71,8 @@ static void add_setting(struct arena *arena, const char *file, const struct sett
 	const char *line = str_format(arena, "%s: %s", strings_join(arena, &keys, "."), setting->value);
 	json_object *list = json_parse(arena, str_of(str_format(arena, "[%s]", setting->value)), NULL);
 	struct str edited;
-	if (config_add(arena, migration->text, setting->path, setting->key, json_at(list, 0), &edited)) {
+	if (config_add(arena, migration->text, setting->path, setting->key, json_at(list, 0), &edited) &&
+	    edited.len <= CONFIG_MAX_SIZE) {
 		migration->text = edited;
 		strings_add(arena, &migration->added, line);
 	} else {

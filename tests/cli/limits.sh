@@ -37,6 +37,9 @@ test_case 'a config may have 1 MB, 1,000 components, 64 levels and 10 retries' '
 	repeat 999 "  c&: {path: c&}" >>$CONFIG
 	pad $CONFIG $MB
 	exits 0 capped rein check lint
+	exits 1 capped rein learn "It rewrites the lock file." --command "npm install" --fix "Run pnpm." --yes
+	says "larger than 1 MB"
+	equal "$(wc -c <$CONFIG)" $MB
 	sed -i "/^ *\$/d; s/retries: 10/retries: 11/" $CONFIG
 	exits 2 capped rein check lint && says "from 0 to 10"
 	sed -i "s/retries: 11/retries: 10/; \$a\\  more: {path: more}" $CONFIG
@@ -127,10 +130,10 @@ test_case 'a spec of 4 MB is read, and its thousands of scenarios are traced qui
 	harnessed "test: x"
 	spec=openspec/specs/cap/spec.md
 	put $spec "## Purpose" "At least fifty characters that say what this capability is for." "## Requirements" \
-		"$(repeat 25000 "### Requirement: R&\nIt SHALL.\n#### Scenario: S&\n- it does")"
-	repeat 25000 "# @scenario cap/s&\ndef test_&(): f()" | put tests/test_all.py
+		"$(repeat 40000 "### Requirement: R&\nIt SHALL.\n#### Scenario: S&\n- it does")"
+	repeat 40000 "# @scenario cap/s&\ndef test_&(): f()" | put tests/test_all.py
 	pad $spec $((4 * MB))
-	CPU=8 exits 0 capped rein trace && says "25000 of 25000"
+	CPU=6 exits 0 capped rein trace && says "40000 of 40000"
 	echo >>$spec
 	exits 1 capped rein change validate && says "4 MB"
 '
