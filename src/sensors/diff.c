@@ -7,7 +7,7 @@
 #include "core/git.h"
 #include "sensors/sparse.h"
 
-#define MAX_TOTAL (64 * MB)
+#define MAX_TOTAL (32 * MB) /* on each side; judging dense tests takes 25 times that in memory */
 #define MAX_PATHSPEC_BYTES (32 * KB)
 
 static int by_path(const void *path, const void *file)
