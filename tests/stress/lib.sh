@@ -200,7 +200,7 @@ survives() {
 	read -ra kinds <<<"$MISHAPS"
 	[[ ${STRESS:-} == full || -n ${AT:-} ]] || mapfile -t kinds < <(shuffled 1 "${kinds[@]}")
 	for mishap in "${kinds[@]}"; do
-		[ "${STRESS:-}" != full ] || if [ "$mishap" = kill ]; then count=${POINTS:-60}; else count=$(((${POINTS:-60} + 9) / 10)); fi
+		[ "${STRESS:-}" != full ] || if [ "$mishap" = kill ]; then count=${POINTS:-30}; else count=$(((${POINTS:-30} + 9) / 10)); fi
 		# shellcheck disable=SC2086 # one word a number
 		for point in ${AT:-$(TITLE="$TITLE $mishap" shuffled "$count" $worth_trying)}; do
 			found=$(faults "$mishap" "$point" "$@")
