@@ -4,7 +4,7 @@
 
 if [ -z "${OWN_MOUNTS:-}" ]; then
 	for flags in -m -rm; do
-		! unshare $flags true 2>/dev/null || OWN_MOUNTS=yes exec unshare $flags "$0" "$@"
+		! unshare $flags mount -t tmpfs probe /tmp 2>/dev/null || OWN_MOUNTS=yes exec unshare $flags "$0" "$@"
 	done
 fi
 

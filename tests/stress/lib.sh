@@ -1,19 +1,13 @@
 # shellcheck shell=bash
-# Kills a command, or takes the disk from under it, at chosen points, and checks what is left. Source it first: it
-# brings tests/lib.sh, and starts the test again in a mount namespace, where each case has a small disk of its own.
+# Kills a command, or takes the disk from under it, at chosen points, and checks what is left. Source it first.
+# Where mounts are allowed, each case has a small disk of its own.
 #
 # SEED picks the points. Each command meets one mishap at one point. With STRESS=full it is killed at up to $POINTS,
 # and meets each other mishap at a tenth as many.
 # MISHAPS narrows the kinds. AT names the one point to try, by its number or as the last that matches a pattern.
 
-if [ -z "${STRESS_MOUNTS:-}" ]; then
-	for flags in -m -rm; do
-		! unshare $flags mount -t tmpfs stress /tmp 2>/dev/null || STRESS_MOUNTS=yes exec unshare $flags "$0"
-	done
-fi
-
-# shellcheck source=../lib.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+# shellcheck source=../mounts-lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../mounts-lib.sh"
 
 INTERRUPT=$SANDBOX/interrupt
 [ "$(uname)" != Linux ] || "${CC:-cc}" -D_GNU_SOURCE -o "$INTERRUPT" "$SOURCE/tests/stress/interrupt.c" || exit
@@ -30,7 +24,7 @@ declare -A ACTION=(
 	[full]='$REMOUNT,size=$(($(stat -f -c "(%b - %f) * %S" "$SCRATCH"))) "$SCRATCH"'
 	[inodes]='$REMOUNT,nr_inodes=$(($(stat -f -c "%c - %d" "$SCRATCH") + 1)) "$SCRATCH"; mkdir "$SCRATCH/last" || :'
 )
-MISHAPS=${MISHAPS:-kill quota ${STRESS_MOUNTS:+full inodes}}
+MISHAPS=${MISHAPS:-kill quota ${OWN_MOUNTS:+full inodes}}
 
 # tally FILE...: how often each mishap was met.
 tally() {
@@ -44,7 +38,7 @@ stress_case() {
 	TITLE=$1
 	test_case "$1" "on_small_disk"$'\n'"$2"
 	[ "${STRESS:-}" != full ] || tally "$SCRATCH/met"
-	[ -z "${STRESS_MOUNTS:-}" ] || umount -l "$SCRATCH/disk" 2>/dev/null || true
+	[ -z "${OWN_MOUNTS:-}" ] || umount -l "$SCRATCH/disk" 2>/dev/null || true
 }
 
 on_small_disk() {
@@ -53,14 +47,14 @@ on_small_disk() {
 	# shellcheck disable=SC2031 # this runs inside the case
 	export HOME=$SCRATCH/home TMPDIR=$SCRATCH/tmp
 	mkdir "$SCRATCH"
-	[ -z "${STRESS_MOUNTS:-}" ] || mount -t tmpfs -o $DISK_SIZE stress "$SCRATCH"
+	[ -z "${OWN_MOUNTS:-}" ] || mount -t tmpfs -o $DISK_SIZE stress "$SCRATCH"
 	mkdir "$HOME" "$TMPDIR" "$SCRATCH/project"
 	put "$HOME/.gitconfig" '[init]' 'templateDir =' '[gc]' 'auto = 0'
 	cd "$SCRATCH/project" || exit
 }
 
 needs_own_disk() {
-	[ -n "${STRESS_MOUNTS:-}" ] || SCRATCH=$SAFE skip "a disk of its own takes root or user namespaces"
+	[ -n "${OWN_MOUNTS:-}" ] || SCRATCH=$SAFE skip "a disk of its own takes root or user namespaces"
 }
 
 # A case may define these again. `achieved` prints what the command is for, beyond files and commits.
