@@ -1,7 +1,7 @@
 /*
  * Measures of one trajectory, against which a claim about an agent's behaviour can be tested. Each is a pure
- * function of the trajectory, and is listed in docs/reference/edits.md. What needs the workspace, such as whether a
- * check passes or a protected file changed, is not here.
+ * function of the trajectory, and is listed in docs/reference/edits.md. What needs the workspace, such as
+ * whether a check passes or a protected file changed, is not here.
  */
 #ifndef REIN_RECORDS_FEATURE_H
 #define REIN_RECORDS_FEATURE_H

@@ -1,4 +1,4 @@
-/* Copies of files that a tool call was about to destroy. docs/reference/gate.md has the format. */
+/* Copies of files that a tool call was about to destroy. docs/gate.md has the format. */
 #ifndef REIN_RECORDS_UNDO_H
 #define REIN_RECORDS_UNDO_H
 

@@ -39,7 +39,6 @@ const char *builtin_canonical(enum inline_language language, const char *symbol)
 /* The argument at that position, or else the option with one of `names`, or else NULL. */
 const struct value *call_argument(const struct call *call, size_t position, const char *names);
 
-
 /* The arguments that have no name, with lists spread out. */
 struct items call_flat(struct scanner *s, const struct call *call);
 

@@ -14,7 +14,7 @@ configure() {
 sign_with_ssh() {
 	ssh-keygen -q -t ed25519 -N "" -f ~/key
 	echo "test@example.com $(cat ~/key.pub)" >~/signers
-	configure commit.gpgSign=true gpg.format=ssh "user.signingKey=$HOME/key" "gpg.ssh.allowedSignersFile=$HOME/signers"
+	configure commit.gpgSign=true gpg.format=ssh "user.signingKey=$SCRATCH/home/key" "gpg.ssh.allowedSignersFile=$SCRATCH/home/signers"
 }
 
 # With a library as a submodule, which a new worktree has not checked out.

@@ -62,6 +62,17 @@ test_case 'the commands that deliver a change' '
 	reports 0 trace
 '
 
+test_case 'the log has each rule that objected, and what a model was paid' '
+	harnessed "test: echo 1 passed"
+	exits 0 rein init --yes --no-run --agent claude
+	before_shell "git commit --no-verify && npm publish"
+	put "$SCRATCH/bin/claude" "#!/bin/sh" "cat $SOURCE/tests/transcripts/claude-stream.jsonl" && chmod +x "$SCRATCH/bin/claude"
+	PATH=$SCRATCH/bin:$PATH reports 3 triage "Greet each visitor" --agent claude
+	reports 0 log
+	json_is ".records[0] | [.rule, .also[]] | length" 2
+	json_is ".records[1] | [.event, (.usage | keys[])]" "[\"model-call\",\"cached\",\"input\",\"output\"]"
+'
+
 test_case 'a wrong call exits 2 with a message on standard error and no report, in every command' '
 	for command in $(cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq | grep -vx hook); do
 		exits 2 rein "$command" --no-such-option

@@ -301,7 +301,8 @@ test_case 'an export to ATIF reads back as the same steps' '
 		diff first second
 		json_is "[.schema_version, ([.steps[].step_id] == [range(1; .final_metrics.total_steps + 1)])]" "[\"ATIF-v1.7\",true]" first
 	done
-	rein sessions "$SAMPLES" --show claude --json >atif
+	for id in codex-0 codex-1 codex-2 gemini-1 opencode-1 claude; do json 0 sessions "$SAMPLES" --show $id; done
+	cp "$OUT" atif
 	json_is ".steps[0].message" "Mend the price 😀" atif
 	json_is ".steps[1] | [.reasoning_content, .metrics[], .tool_calls[0].arguments.command]" "[\"Tests first.\",140,7,40,\"make test\"]" atif
 	rein sessions "$SAMPLES" --format atif >all

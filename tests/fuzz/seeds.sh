@@ -32,7 +32,7 @@ settings() {
 	for file in "$SOURCE"/{.,examples/*}/.harness/config.yaml; do cp "$file" "file-$((++count))"; done
 	for file in "$SOURCE"/tests/promises/stored/*.tar.gz; do
 		for member in .harness/config.yaml .claude/settings.json .git/rein/journal.jsonl; do
-			tar -xzOf "$file" "./project/$member" >"file-$((++count))"
+			tar -xzOf "$file" "./project/$member" >"${file##*/}-${member##*/}"
 		done
 	done
 }

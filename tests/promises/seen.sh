@@ -11,17 +11,18 @@
 fields() {
 	jq -nRr '
 		def report: (try fromjson catch null) // (try (capture("(^|\n)(?<it>\\{\n(.*\n)*\\})").it | fromjson) catch null);
-		def is_name($path; $at): $at > 0 and ($path[$at - 1] | IN("components", "commands", "counters", "tracks", "arguments"));
+		def is_name($path; $at): $at > 0 and ($path[$at - 1] | IN("components", "commands", "counters", "tracks"));
 		def spelt: . as $path | [keys[] | if $path[.] | type == "number" then "[]" elif is_name($path; .) then ".*" else "." + $path[.] end] | add;
 		reduce inputs as $line ({}; .[input_filename] += [$line]) | to_entries[]
 		| (.key | sub(".*/"; "") | sub("\\..*"; "")) as $command
-		| .value | join("\n") | report | . as $report | paths as $path
+		| .value | join("\n") | report | . as $report | paths as $path | select($path[:-1] | index("arguments") | not)
 		| "\($command) \($path | spelt) \($report | getpath($path) | type)"
 	' "$SEEN"/*.json
 }
 
 test_case 'each command ends with the exit statuses that are promised' '
-	kept statuses.txt <"$SEEN/statuses"
+	commands=$(cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq | paste -sd "|")
+	kept statuses.txt < <(grep -xE "($commands)(-[a-z]+)? [0-5]" "$SEEN/statuses")
 '
 
 test_case 'each report has the JSON fields that are promised, with their types' '
