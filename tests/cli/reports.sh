@@ -66,7 +66,7 @@ test_case 'the log has each rule that objected, and what a model was paid' '
 	harnessed "test: echo 1 passed"
 	exits 0 rein init --yes --no-run --agent claude
 	before_shell "git commit --no-verify && npm publish"
-	put "$SCRATCH/bin/claude" "#!/bin/sh" "cat $SOURCE/tests/transcripts/claude-stream.jsonl" && chmod +x "$SCRATCH/bin/claude"
+	put "$SCRATCH/bin/claude" "#!/bin/sh" "grep subtype $SOURCE/tests/transcripts/claude-stream.jsonl" && chmod +x "$SCRATCH/bin/claude"
 	PATH=$SCRATCH/bin:$PATH reports 3 triage "Greet each visitor" --agent claude
 	reports 0 log
 	json_is ".records[0] | [.rule, .also[]] | length" 2
