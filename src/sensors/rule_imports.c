@@ -199,11 +199,11 @@ struct position {
 static struct position position_of(const struct rule *rule, const char *path)
 {
 	struct position found = { 0 };
-	for (size_t layer = 0; layer < rule->layers.len; layer++)
-		vec_each(pattern, &rule->layers.items[layer])
+	vec_each(layer, &rule->layers)
+		vec_each(pattern, layer)
 			if ((!found.pattern || strcspn(*pattern, "*") > strcspn(found.pattern, "*")) &&
 			    glob_covers(*pattern, path))
-				found = (struct position){ layer, *pattern };
+				found = (struct position){ (size_t)(layer - rule->layers.items), *pattern };
 	return found;
 }
 
