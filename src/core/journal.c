@@ -219,7 +219,7 @@ static long open_and_append(struct arena *arena, const struct repo *repo, const 
 long journal_append(struct arena *arena, const struct repo *repo, const struct journal_entry *entry,
 		    struct error *err)
 {
-	struct error own;
+	struct error own = { 0 };
 	long id = open_and_append(arena, repo, entry, err ? err : &own);
 	if (!id && !err && own.code != EROFS && own.code != EACCES && own.code != EPERM)
 		unreported = own;

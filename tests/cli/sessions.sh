@@ -310,6 +310,15 @@ test_case 'an export to ATIF reads back as the same steps' '
 	ids_are "atif-1 claude-1 codex-0 codex-1 codex-2 gemini-0 gemini-1 opencode-1" all
 '
 
+test_case 'cached tokens alone are no count, in a session or in its export' '
+	jq -nc "{type: \"assistant\", sessionId: \"s\", message: {content: \"Hi\", usage: {cache_read_input_tokens: 40}}}" >lone
+	rein sessions lone --format atif >exported
+	for file in lone exported; do
+		json 0 sessions $file
+		json_is ".total | [.tokens_known, .tokens.cached]" "[false,0]"
+	done
+'
+
 test_case 'a file of many sessions is exported in one reading' '
 	for i in $(seq 1500); do
 		printf "{\"type\":\"assistant\",\"sessionId\":\"s%d\",\"message\":{\"content\":\"%01000d\"}}\n" "$i" 0

@@ -242,6 +242,9 @@ void sketch_finish(struct sketch *sketch)
 	struct trajectory *trajectory = &sketch->trajectory;
 	uint64_t chain = session_digest(trajectory);
 	vec_each(step, &trajectory->steps) {
+		/* Cached tokens with neither input nor output beside them are no count. */
+		if (!step->usage.known)
+			step->usage = (struct usage){ 0 };
 		usage_add(&trajectory->usage, &step->usage);
 		trajectory->tool_calls += (int64_t)step->calls.len;
 		/* Without an ID, a step is known by all that led to it. */
@@ -251,6 +254,7 @@ void sketch_finish(struct sketch *sketch)
 		if (!step->identity)
 			step->identity = chain;
 	}
-	usage_raise(&trajectory->usage, &sketch->total);
+	if (sketch->total.known)
+		usage_raise(&trajectory->usage, &sketch->total);
 	trajectory->model = commonest_model(sketch);
 }
