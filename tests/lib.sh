@@ -59,6 +59,11 @@ skip() {
 	exit 0
 }
 
+# Debian 12 has Node.js 18, on which the agents, Playwright and OpenSpec do not run.
+has_node_20() {
+	node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null
+}
+
 # `set -e` ignores a command after `!` or before `&&`, so these end the case themselves.
 fail() {
 	echo "$*"

@@ -125,7 +125,8 @@ void experiment_view_keep(const struct lab *lab, struct experiment *experiment, 
 				       .message = experiment->summary,
 				       .config_hash = lab->config->hash };
 	struct error err;
-	if (!experiment_save(lab->arena, lab->repo, experiment, &err) ||
-	    !journal_append(lab->arena, lab->repo, &entry, &err))
-		fprintf(stderr, "rein: the result was not recorded: %s\n", err.message);
+	if (!experiment_save(lab->arena, lab->repo, experiment, &err))
+		fprintf(stderr, "rein: the result was not stored: %s\n", err.message);
+	if (!journal_append(lab->arena, lab->repo, &entry, &err))
+		fprintf(stderr, "rein: the result is not in the journal: %s\n", err.message);
 }

@@ -106,8 +106,6 @@ static struct contents ship_commits(struct tracer *tracer, struct release *relea
 static const char *repair_reason(const struct tracer *tracer, const struct release *release,
 				 const struct contents *contents)
 {
-	if (!contents->previous)
-		return NULL;
 	if (contents->reverted == contents->previous)
 		return "it reverts a commit of the release before";
 	if (contents->has_hotfix)
@@ -145,7 +143,7 @@ static void trace_releases(struct tracer *tracer, int64_t since, struct delivery
 		if (tracer->shipped_in[release->tag.commit->number])
 			continue;
 		struct contents contents = ship_commits(tracer, release, release->tag.time >= since);
-		release->repairs = repair_reason(tracer, release, &contents);
+		release->repairs = contents.previous ? repair_reason(tracer, release, &contents) : NULL;
 		if (release->repairs && !contents.previous->mended_by)
 			contents.previous->mended_by = release;
 		if (release->tag.time >= since)

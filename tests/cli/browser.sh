@@ -6,6 +6,7 @@
 EXAMPLE=$SOURCE/examples/bill
 
 example() {
+	has_node_20 || skip 'Playwright needs Node.js 20 or later'
 	[ -d "$EXAMPLE/node_modules" ] || skip 'Playwright is not installed; run scripts/test cli/browser'
 	tar -C "$EXAMPLE" --exclude node_modules --exclude reports -c . | tar -x
 	ln -s "$EXAMPLE/node_modules" node_modules

@@ -25,7 +25,6 @@ add_submodule() {
 }
 
 test_case 'with signing, another trunk, another remote and many preferences, it ships signed commits and nothing else' '
-	command -v ssh-keygen || skip "ssh-keygen is not installed"
 	flow_project "ship: {auto: true}" && add_submodule
 	git branch -m develop && github_start
 	git remote rename origin github && git branch -u github/develop

@@ -47,7 +47,7 @@ kept_edit() {
 		json 0 improve "$TASKS/one" --no-control
 		cp -R .git/rein "$SANDBOX/kept"
 	fi
-	cp -RT "$SANDBOX/kept" .git/rein
+	cp -fRT "$SANDBOX/kept" .git/rein
 	ID=$(basename .git/rein/improve/edits/* .json) OUT=$SCRATCH/out
 }
 

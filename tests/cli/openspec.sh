@@ -11,6 +11,7 @@ openspec() {
 
 # generate ARGUMENT...: the same project in ours/ and theirs/.
 generate() {
+	has_node_20 || skip 'OpenSpec needs Node.js 20 or later'
 	[ -x "$PEER/node_modules/.bin/openspec" ] || skip 'OpenSpec is not installed; run scripts/test cli/openspec'
 	mkdir ours
 	(cd ours && node "$PEER/generate.mjs" "$@") >expected

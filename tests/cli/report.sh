@@ -9,6 +9,7 @@
 
 # Puts the text of the report in $OUT, if the browser finds no fault with it.
 inspected() {
+	has_node_20 || skip 'Playwright needs Node.js 20 or later'
 	[ -d "$SOURCE/examples/bill/node_modules" ] || skip 'Playwright is not installed; run scripts/test cli/report'
 	CHROMIUM=${CHROMIUM:-$(command -v chromium)} exits 0 node "$SOURCE/tests/page/inspect.mjs" "$(rein report)" "$@"
 }

@@ -34,6 +34,11 @@ stress_case 'eval' '
 	lab_survives 0 ".arms[0].passed" eval "$TASKS"
 '
 
+stress_case 'eval says that the journal lacks a result that it could not store' '
+	project && task a "$SOLVES"
+	MISHAPS=quota AT="^open.*/experiments/" lab_survives 0 ".arms[0].passed" eval "$TASKS"
+'
+
 stress_case 'eval --from-commits' '
 	project "test: sh tests/all.sh"
 	put src/answer 41 && put tests/all.sh "echo 1 passed" && commit_all

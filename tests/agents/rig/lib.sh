@@ -15,7 +15,7 @@ obstacle() {
 	local error
 	if [ "$(uname)" != Linux ]; then
 		echo "the rig needs Linux"
-	elif ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+	elif ! has_node_20; then
 		echo "the agents need Node.js 20 or later"
 	elif ! error=$("$RIG/isolate" "" true 2>&1); then
 		echo "no namespaces to isolate the agent in: ${error//$'\n'/ }"
