@@ -8,5 +8,5 @@ if [ -z "${OWN_MOUNTS:-}" ]; then
 	done
 fi
 
-# shellcheck source=lib.sh
+# shellcheck source=tests/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
