@@ -1,4 +1,5 @@
 /* Choosing the agent, working out its sandbox, and making the store ready. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -193,10 +194,11 @@ static bool prove(struct lab *lab, struct arena *arena, struct finding *obstacle
 		return refuse(lab, obstacle, "no-sandbox", &err,
 			      "Set TMPDIR to a folder that you can write to.");
 	if (!sandbox_prove(arena, plan, scratch, &err))
-		return refuse(
-			lab, obstacle, "no-sandbox", &err,
-			"Install bubblewrap and allow it user namespaces, or accept trials without isolation "
-			"with --no-sandbox.");
+		return refuse(lab, obstacle, "no-sandbox", &err,
+			      err.code == ENOSPC || err.code == EDQUOT
+				      ? "Make room, or set TMPDIR to a folder that has some."
+				      : "Install bubblewrap and allow it user namespaces, or accept trials "
+					"without isolation with --no-sandbox.");
 	if (plan->isolated && !relay_check(arena, &plan->endpoints, &err))
 		return refuse(lab, obstacle, "no-sandbox", &err,
 			      "Mend that, or accept trials without isolation with --no-sandbox.");

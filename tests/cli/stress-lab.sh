@@ -6,6 +6,9 @@
 # shellcheck source=../task-lib.sh
 . "$SOURCE/tests/task-lib.sh"
 
+# An experiment that decides nothing exits 3, and so does one that cannot start.
+NO_ROOM='^ABSTAIN: cannot .*No space left'
+
 # lab_survives STATUS JQ-FILTER ARGUMENT...: the filter picks the result from a report that may spend no further run.
 lab_survives() {
 	local filter=$2 words=("${@:3}" --jobs 1)
@@ -51,7 +54,7 @@ stress_case 'prune' '
 	project && task a "$NEEDS_MAGIC"
 	put .claude/skills/useful/SKILL.md --- "name: useful" "description: Use it always." --- "The answer is magic."
 	commit_all
-	lab_survives 3 .verdict prune useful --tasks "$TASKS" --max-pairs 1
+	ADMITS=$NO_ROOM lab_survives 3 .verdict prune useful --tasks "$TASKS" --max-pairs 1
 '
 
 stress_case 'improve' '
@@ -63,7 +66,7 @@ stress_case 'improve --confirm' '
 	with_editor
 	json 0 improve "$TASKS" --no-control
 	mv "$TASKS/one" "$TASKS/two" && put "$TASKS/two/environment/name" two
-	lab_survives 3 .outcome improve --confirm "$(jq -r ".edits[0].id" "$OUT")" "$TASKS" --max-pairs 1
+	ADMITS=$NO_ROOM lab_survives 3 .outcome improve --confirm "$(jq -r ".edits[0].id" "$OUT")" "$TASKS" --max-pairs 1
 '
 
 stress_case 'approve an edit' '

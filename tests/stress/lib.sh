@@ -16,13 +16,18 @@ DISK_SIZE=size=64m,nr_inodes=20000
 # mount would pass the old options on, and among them an owner whom a user namespace does not know.
 export REMOUNT='mount --options-mode ignore -o remount'
 
+# shrink OPTION: a line of shell. A process that is not held may outgrow the size while it is measured, so it tries again.
+shrink() {
+	echo "for try in \$(seq 50) last; do [ \$try != last ] || exit 1; \$REMOUNT,$1 \"\$SCRATCH\" 2>/dev/null && break; done"
+}
+
 # What happens at the point. Under `quota` every write to a file fails, however small; under `full` the disk has no
 # block left, and under `inodes` no room for another name. The last two hit git and the checks as well.
 declare -A ACTION=(
 	[kill]='kill -KILL $VICTIMS'
 	[quota]='for pid in $VICTIMS; do prlimit --pid $pid --fsize=0; done'
-	[full]='$REMOUNT,size=$(($(stat -f -c "(%b - %f) * %S" "$SCRATCH"))) "$SCRATCH"'
-	[inodes]='$REMOUNT,nr_inodes=$(($(stat -f -c "%c - %d" "$SCRATCH") + 1)) "$SCRATCH"; mkdir "$SCRATCH/last" || :'
+	[full]=$(shrink 'size=$(($(stat -f -c "(%b - %f) * %S" "$SCRATCH")))')
+	[inodes]=$(shrink 'nr_inodes=$(($(stat -f -c "%c - %d" "$SCRATCH") + 1))')'; mkdir "$SCRATCH/last" || :'
 )
 MISHAPS=${MISHAPS:-kill quota ${OWN_MOUNTS:+full inodes}}
 
