@@ -14,3 +14,8 @@ void error_set(struct error *err, int code, const char *format, ...)
 		snprintf(err->message + len, sizeof err->message - (size_t)len, ": %s", strerror(code));
 	err->code = code;
 }
+
+bool error_is_no_room(const struct error *err)
+{
+	return err->code == ENOSPC || err->code == EDQUOT;
+}

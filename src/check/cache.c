@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "check/plan.h"
 
 #define CACHE_VERSION "1"
 #define MAX_ENTRIES 4000
@@ -89,12 +88,13 @@ static void revive_builds(const struct cache *cache, const struct check *check)
 }
 
 struct cache *cache_recall(struct arena *arena, const struct repo *repo, const struct config *config,
-			   struct snapshot *snapshot, struct check_report *report)
+			   struct snapshot *snapshot, const struct builds *awaited,
+			   struct check_report *report)
 {
 	if (!config->hash || !snapshot_list(arena, snapshot, NULL))
 		return NULL;
 	struct cache *cache = arena_new(arena, struct cache);
-	*cache = (struct cache){ arena, repo, config, snapshot, report, plan_awaited_builds(arena, report) };
+	*cache = (struct cache){ arena, repo, config, snapshot, report, awaited };
 	cache->entries = arena_alloc(arena, report->checks.len, sizeof *cache->entries);
 	for (size_t i = 0; i < report->checks.len; i++) {
 		struct check *check = &report->checks.items[i];

@@ -2,7 +2,7 @@
 #ifndef REIN_CHECK_CACHE_H
 #define REIN_CHECK_CACHE_H
 
-#include "check/check.h"
+#include "check/plan.h"
 #include "core/snapshot.h"
 
 struct cache;
@@ -12,7 +12,8 @@ bool cache_applies(const struct check_request *request);
 
 /* Marks the checks that have passed on this tree before. NULL if the tree cannot be read. */
 struct cache *cache_recall(struct arena *arena, const struct repo *repo, const struct config *config,
-			   struct snapshot *snapshot, struct check_report *report);
+			   struct snapshot *snapshot, const struct builds *awaited,
+			   struct check_report *report);
 
 /* Keeps the new passes whose inputs nobody touched meanwhile. It gives up quietly on a read-only state. */
 void cache_remember(struct cache *cache);

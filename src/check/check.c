@@ -51,8 +51,10 @@ static struct check_report *run(struct arena *arena, const struct repo *repo, co
 		note_partly_staged(arena, snapshot, report);
 
 	bool uses_cache = snapshot && report->checks.len && cache_applies(request);
-	struct cache *cache = uses_cache ? cache_recall(arena, repo, config, snapshot, report) : NULL;
-	schedule_run(arena, repo, request, deadline, report);
+	const struct builds *awaited = plan_awaited_builds(arena, report);
+	struct cache *cache =
+		uses_cache ? cache_recall(arena, repo, config, snapshot, awaited, report) : NULL;
+	schedule_run(arena, repo, request, deadline, awaited, report);
 	if (cache)
 		cache_remember(cache);
 	vec_each(check, &report->checks)

@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "check/outcome.h"
-#include "check/plan.h"
 #include "check/results.h"
 #include "core/git.h"
 
@@ -170,10 +169,11 @@ static struct check *advance(struct scheduler *scheduler)
 }
 
 void schedule_run(struct arena *arena, const struct repo *repo, const struct check_request *request,
-		  int64_t deadline, struct check_report *report)
+		  int64_t deadline, const struct builds *awaited, struct check_report *report)
 {
-	struct scheduler scheduler = { arena, repo, request, deadline, report, .slots = count_slots() };
-	scheduler.awaited = plan_awaited_builds(arena, report);
+	struct scheduler scheduler = {
+		arena, repo, request, deadline, report, .awaited = awaited, .slots = count_slots()
+	};
 
 	for (struct check *waiting; (waiting = advance(&scheduler)) || scheduler.running;) {
 		/* Components that need each other would wait for ever. */

@@ -18,6 +18,15 @@ const char *const git_clean_env[] = {
 	NULL,
 };
 
+const char *const *git_clean_env_and(struct arena *arena, const char *const *changes)
+{
+	struct strings env = strings_of(arena, git_clean_env);
+	do
+		strings_add(arena, &env, *changes);
+	while (*changes++);
+	return env.items;
+}
+
 struct proc_spec git_spec(struct arena *arena, const char *dir, const char *const *args)
 {
 	struct strings argv = strings_of(arena, WORDS("git", "--no-optional-locks"));

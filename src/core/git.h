@@ -12,6 +12,9 @@
  */
 extern const char *const git_clean_env[];
 
+/* The same and then `changes`, which may set one of those variables again. */
+const char *const *git_clean_env_and(struct arena *arena, const char *const *changes);
+
 /* The spec of `git ARGS` in `dir`, for a caller that needs input, the exit status or several at once. */
 struct proc_spec git_spec(struct arena *arena, const char *dir, const char *const *args);
 

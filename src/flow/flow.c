@@ -111,7 +111,7 @@ static struct outcome take_lock(struct flow *flow, const struct repo *from, cons
 		return outcome_of(arena, BLOCKED, "run-live",
 				  "Follow it with 'rein status', or stop it with 'rein halt'.",
 				  "another rein is already running %s", change);
-	if (err.code == ENOSPC || err.code == EDQUOT)
+	if (error_is_no_room(&err))
 		return outcome_unwritten(arena, "run-record", &err);
 	return outcome_of(arena, STALL, FLOW_READ_ONLY_RULE, "Run this where git's folder can be written.",
 			  "%s", err.message);
@@ -314,6 +314,11 @@ bool flow_is_approved(const struct flow *flow)
 const char *flow_git(const struct flow *flow, const char *const *args)
 {
 	return git_line(flow->arena, flow->repo->root, args);
+}
+
+bool flow_is_ancestor(const struct flow *flow, const char *commit, const char *of)
+{
+	return flow_git(flow, WORDS("merge-base", "--is-ancestor", commit, of));
 }
 
 const char *flow_path(const struct flow *flow, const char *name)

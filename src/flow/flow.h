@@ -63,6 +63,9 @@ bool flow_is_approved(const struct flow *flow);
 /* git_line, in the work tree that holds the change. */
 const char *flow_git(const struct flow *flow, const char *const *args);
 
+/* A commit counts as its own ancestor. False too if git cannot tell. */
+bool flow_is_ancestor(const struct flow *flow, const char *commit, const char *of);
+
 /*
  * Commits all that is uncommitted, if anything is, and makes HEAD the run's `head`. It does not save. `type`
  * is for a project that takes only Conventional Commits. REVISE if a hook refuses the content, and STALL if

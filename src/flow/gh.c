@@ -11,13 +11,8 @@
 
 static const char *const *environment(struct arena *arena)
 {
-	struct strings env = strings_of(arena, WORDS("GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1",
-						     "NO_COLOR=1", "CLICOLOR_FORCE", "GH_FORCE_TTY"));
-	const char *const *name = git_clean_env;
-	do
-		strings_add(arena, &env, *name);
-	while (*name++);
-	return env.items;
+	return git_clean_env_and(arena, WORDS("GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1",
+					      "CLICOLOR_FORCE", "GH_FORCE_TTY"));
 }
 
 bool gh_run(struct arena *arena, const char *root, const char *const *args, const char *input,

@@ -18,7 +18,7 @@ json_object *gh_json(struct arena *arena, const char *root, const char *const *a
 const char *gh_absence(const struct error *err);
 
 struct gh_draft {
-	const char *repository; /* see `struct remote`; may be NULL */
+	const char *repository; /* from remote_gh_option */
 	const char *head, *base, *title, *body;
 };
 

@@ -347,7 +347,7 @@ void judge_follow_base(struct flow *flow)
 					    remote_ref(&remote, run->base_branch));
 	for (; *branches; branches++) {
 		const char *base = flow_git(flow, WORDS("merge-base", "HEAD", *branches));
-		if (base && flow_git(flow, WORDS("merge-base", "--is-ancestor", run->base, base)))
+		if (base && flow_is_ancestor(flow, run->base, base))
 			run->base = base;
 	}
 }

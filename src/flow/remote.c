@@ -31,20 +31,6 @@ static struct str host_behind(struct arena *arena, struct str alias)
 	return alias;
 }
 
-/* gh resolves an alias of ssh's in a remote's URL, but not in --repo. A password stays off its command line.
- */
-static const char *option_for_gh(struct arena *arena, const char *url)
-{
-	struct regex *parts =
-		regex_builtin(arena, "\\A(?:([\\w+]+)://)?(?:[^/]*@)?([^:/]+)(?(1)(?::\\d+)?/|:/?)(.+)");
-	struct regex_match match = { 0 };
-	if (!regex_next(parts, str_of(url), &match))
-		return NULL;
-	struct str host =
-		str_starts(match.groups[1], "http") ? match.groups[2] : host_behind(arena, match.groups[2]);
-	return str_format(arena, "--repo=https://%.*s/%.*s", STR_ARG(host), STR_ARG(match.groups[3]));
-}
-
 struct remote remote_find(struct arena *arena, const char *root, const char *branch)
 {
 	struct remote remote = { arena, root };
@@ -55,15 +41,31 @@ struct remote remote_find(struct arena *arena, const char *root, const char *bra
 	if (!names.len)
 		return remote;
 	const char *name = choose(arena, root, branch, &names);
-	const char *url = git_line(arena, root, WORDS("remote", "get-url", "--", name));
+	remote.url = git_line(arena, root, WORDS("remote", "get-url", "--", name));
 	remote.push_url = git_line(arena, root, WORDS("remote", "get-url", "--push", "--", name));
-	if (!url || !remote.push_url)
+	if (!remote.url || !remote.push_url)
 		return remote;
 	remote.name = name;
-	remote.is_local = !strchr(url, ':') || str_starts(str_of(url), "file:");
-	if (names.len > 1 && !remote.is_local)
-		remote.repository = option_for_gh(arena, url);
+	remote.is_local = !strchr(remote.url, ':') || str_starts(str_of(remote.url), "file:");
+	remote.has_others = names.len > 1;
 	return remote;
+}
+
+/* gh resolves an alias of ssh's in a remote's URL, but not in --repo. A password stays off its command line.
+ */
+const char *remote_gh_option(const struct remote *remote)
+{
+	if (!remote->has_others || remote->is_local)
+		return NULL;
+	struct arena *arena = remote->arena;
+	struct regex *parts =
+		regex_builtin(arena, "\\A(?:([\\w+]+)://)?(?:[^/]*@)?([^:/]+)(?(1)(?::\\d+)?/|:/?)(.+)");
+	struct regex_match match = { 0 };
+	if (!regex_next(parts, str_of(remote->url), &match))
+		return NULL;
+	struct str host =
+		str_starts(match.groups[1], "http") ? match.groups[2] : host_behind(arena, match.groups[2]);
+	return str_format(arena, "--repo=https://%.*s/%.*s", STR_ARG(host), STR_ARG(match.groups[3]));
 }
 
 const char *remote_ref(const struct remote *remote, const char *branch)

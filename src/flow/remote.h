@@ -8,13 +8,16 @@ struct remote {
 	struct arena *arena;
 	const char *root; /* the work tree in which git is run */
 	const char *name; /* NULL if there is none */
-	const char *push_url;
-	const char *repository; /* gh's option that names it, if there are several remotes; else NULL */
+	const char *url, *push_url;
+	bool has_others; /* the repository has more remotes */
 	bool is_local; /* it is a folder of this machine */
 };
 
 /* The one that `branch` tracks, or else origin, or else the first. */
 struct remote remote_find(struct arena *arena, const char *root, const char *branch);
+
+/* gh's option that names the remote, or NULL if gh needs none. It may start ssh to read its config. */
+const char *remote_gh_option(const struct remote *remote);
 
 /* The ref that has the remote's `branch` as last fetched. Without a remote, that of the local branch. */
 const char *remote_ref(const struct remote *remote, const char *branch);

@@ -64,10 +64,7 @@ static bool read_patch(const struct review *review, struct str *patch, struct er
 					 WORDS("-c", "core.quotePath=false", "diff-tree", "-r", "-M",
 					       "--ignore-submodules=none", "--unified=6", "--text",
 					       review->base, review->tree, "--"));
-	struct strings env = strings_of(arena, git_clean_env);
-	strings_add(arena, &env, "GIT_DIFF_OPTS");
-	strings_add(arena, &env, NULL);
-	spec.env = env.items;
+	spec.env = git_clean_env_and(arena, WORDS("GIT_DIFF_OPTS"));
 	spec.max_output = MAX_PATCH;
 	struct proc_result result = proc_run(arena, &spec);
 	*patch = result.out;

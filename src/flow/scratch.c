@@ -17,19 +17,14 @@ bool scratch_git(const struct scratch *scratch, const char *const *args, const s
 	do
 		strings_add(arena, &words, *args);
 	while (*args++);
-	struct strings env = { 0 };
-	for (const char *const *name = git_clean_env; *name; name++)
-		strings_add(arena, &env,
-			    scratch->index && same(*name, "GIT_INDEX_FILE")
-				    ? str_format(arena, "%s=%s", *name, scratch->index)
-				    : *name);
-	strings_add(arena, &env, NULL);
 	struct buf input = { .arena = arena };
 	for (size_t i = 0; paths && i < paths->len; i++)
 		buf_add(&input, (struct str){ paths->items[i], strlen(paths->items[i]) + 1 });
 
 	struct proc_spec spec = git_spec(arena, scratch->root, words.items);
-	spec.env = env.items;
+	if (scratch->index)
+		spec.env = git_clean_env_and(arena,
+					     WORDS(str_format(arena, "GIT_INDEX_FILE=%s", scratch->index)));
 	spec.input = buf_str(&input);
 	struct proc_result result = proc_run(arena, &spec);
 	*out = result.out;

@@ -6,11 +6,6 @@
 
 #define MAX_NAMED 400
 
-static bool is_ancestor(const struct flow *flow, const char *commit, const char *of)
-{
-	return flow_git(flow, WORDS("merge-base", "--is-ancestor", commit, of));
-}
-
 static const char *base_name(const struct shipment *shipment)
 {
 	const struct flow *flow = shipment->flow;
@@ -38,7 +33,7 @@ static struct outcome take_merge(struct flow *flow, const char *merge, const cha
 		run->verified = verified;
 		run->merged = merge;
 	}
-	if (is_ancestor(flow, run->base, tip))
+	if (flow_is_ancestor(flow, run->base, tip))
 		run->base = tip;
 	struct outcome outcome =
 		flow_save(flow, "ship-base", APPROVE,
@@ -99,15 +94,15 @@ struct outcome ship_bring_in_base(const struct shipment *shipment)
 			"cannot get the base branch %s%s%s", name, complaint ? ":\n" : "",
 			str_of(complaint).ptr);
 	if (shipment->remote.name && shipment->granted == CLEARANCE_AUTOMATIC &&
-	    !is_ancestor(flow, run->base, tip))
+	    !flow_is_ancestor(flow, run->base, tip))
 		return outcome_of(
 			arena, BLOCKED, "base-unpushed",
 			str_format(arena, "Push %s first, or a person adds --yes to %s.", run->base_branch,
 				   ship_again(flow)),
 			"the run began on commits that %s lacks, and the pull request would hold them", name);
-	if (is_ancestor(flow, tip, run->head))
+	if (flow_is_ancestor(flow, tip, run->head))
 		return (struct outcome){ 0 };
-	if (is_ancestor(flow, run->base, tip) && !has_usable_config(flow, tip))
+	if (flow_is_ancestor(flow, run->base, tip) && !has_usable_config(flow, tip))
 		return outcome_of(arena, STALL, "base",
 				  str_format(arena, "Mend it there, then run %s.", ship_again(flow)),
 				  "the config on %s is missing or wrong", name);
@@ -131,7 +126,7 @@ struct outcome ship_recover_merge(struct flow *flow)
 		return (struct outcome){ 0 };
 	const char *tip = str_dup(arena, rest), *base = flow->run.base_branch;
 	struct remote remote = remote_find(arena, flow->repo->root, base);
-	if (!is_ancestor(flow, tip, remote_ref(&remote, base)) || !has_usable_config(flow, tip))
+	if (!flow_is_ancestor(flow, tip, remote_ref(&remote, base)) || !has_usable_config(flow, tip))
 		return (struct outcome){ 0 };
 	return take_merge(flow, str_dup(arena, head), tip, !is_clean_merge(flow, tip));
 }

@@ -32,7 +32,7 @@ static bool find_open(const struct shipment *shipment, const char **url, struct 
 	json_object *list =
 		gh_json(flow->arena, flow->repo->root,
 			WORDS("pr", "list", str_format(flow->arena, "--head=%s", flow->run.branch),
-			      "--json=url,isCrossRepository", shipment->remote.repository),
+			      "--json=url,isCrossRepository", remote_gh_option(&shipment->remote)),
 			err);
 	for (size_t i = 0; i < json_length(list); i++)
 		if (!json_get_bool(json_at(list, i), "isCrossRepository"))
@@ -81,7 +81,7 @@ static struct outcome open_draft(const struct shipment *shipment, const char *ur
 	struct error err;
 	run->pull_request = url;
 	if (!url) {
-		struct gh_draft draft = { shipment->remote.repository, run->branch, run->base_branch,
+		struct gh_draft draft = { remote_gh_option(&shipment->remote), run->branch, run->base_branch,
 					  title_of(arena, run->change), report_pull_request(flow) };
 		if (!(run->pull_request = gh_open_draft(arena, flow->repo->root, &draft, &err)))
 			return gh_failed(flow, &err);

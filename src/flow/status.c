@@ -19,9 +19,8 @@ static const char *action_of(const struct flow *flow, enum step_kind kind)
 static bool is_merged(const struct flow *flow)
 {
 	const struct run *run = &flow->run;
-	return flow_git(flow, WORDS("merge-base", "--is-ancestor",
-				    str_format(flow->arena, "refs/heads/%s", run->branch),
-				    str_format(flow->arena, "refs/heads/%s", run->base_branch)));
+	return flow_is_ancestor(flow, str_format(flow->arena, "refs/heads/%s", run->branch),
+				str_format(flow->arena, "refs/heads/%s", run->base_branch));
 }
 
 static const char *state_of(const struct flow *flow, const struct step *step, bool live)

@@ -60,7 +60,7 @@ static bool find_pull_request(struct sweeper *sweeper, const char *branch, const
 		gh_json(sweeper->arena, sweeper->home->root,
 			WORDS("pr", "list", branch ? "--state=all" : "--state=open",
 			      branch ? str_format(sweeper->arena, "--head=%s", branch) : "--limit=5000",
-			      "--json=url,headRefName,isCrossRepository", sweeper->remote.repository),
+			      "--json=url,headRefName,isCrossRepository", remote_gh_option(&sweeper->remote)),
 			err);
 	*url = NULL;
 	for (size_t i = 0; i < json_length(list) && !*url; i++) {
@@ -149,7 +149,7 @@ static struct outcome publish(struct sweeper *sweeper)
 		return outcome_of(arena, STALL, "push", OUTCOME_AGAIN, "git did not push %s:\n%s", branch,
 				  complaint);
 	struct error err;
-	struct gh_draft draft = { sweeper->remote.repository, branch, trunk, str_dup(arena, title),
+	struct gh_draft draft = { remote_gh_option(&sweeper->remote), branch, trunk, str_dup(arena, title),
 				  text.ptr };
 	if (!(sweeper->result.pull_request = gh_open_draft(arena, sweeper->home->root, &draft, &err)))
 		return gh_failed(sweeper, &err);

@@ -40,11 +40,9 @@ bool harvest_is_test(const char *path)
 /* With an index of its own. `git archive` would leave out what is marked export-ignore, often the tests. */
 static bool git_aside(const struct writer *w, const char *const *args, struct str input)
 {
-	struct strings env = strings_of(w->arena, git_clean_env);
-	strings_add(w->arena, &env, str_format(w->arena, "GIT_INDEX_FILE=%s/index", w->stage));
-	strings_add(w->arena, &env, NULL);
 	struct proc_spec spec = git_spec(w->arena, w->harvest->repo->root, args);
-	spec.env = env.items;
+	spec.env =
+		git_clean_env_and(w->arena, WORDS(str_format(w->arena, "GIT_INDEX_FILE=%s/index", w->stage)));
 	spec.input = input;
 	spec.timeout_ms = GIT_MS;
 	struct proc_result result = proc_run(w->arena, &spec);

@@ -195,7 +195,7 @@ static bool prove(struct lab *lab, struct arena *arena, struct finding *obstacle
 			      "Set TMPDIR to a folder that you can write to.");
 	if (!sandbox_prove(arena, plan, scratch, &err))
 		return refuse(lab, obstacle, "no-sandbox", &err,
-			      err.code == ENOSPC || err.code == EDQUOT
+			      error_is_no_room(&err)
 				      ? "Make room, or set TMPDIR to a folder that has some."
 				      : "Install bubblewrap and allow it user namespaces, or accept trials "
 					"without isolation with --no-sandbox.");

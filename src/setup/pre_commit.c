@@ -44,11 +44,8 @@ static const char *hook_path(struct arena *arena, const struct repo *repo)
 /* As git's files set it, or NULL. Gemini CLI overrides it in the environment of each command. */
 static const char *hooks_folder(struct arena *arena, const struct repo *repo)
 {
-	struct strings env = strings_of(arena, git_clean_env);
-	strings_add(arena, &env, "GIT_CONFIG_COUNT");
-	strings_add(arena, &env, NULL);
 	struct proc_spec spec = git_spec(arena, repo->root, WORDS("config", "--type=path", "core.hooksPath"));
-	spec.env = env.items;
+	spec.env = git_clean_env_and(arena, WORDS("GIT_CONFIG_COUNT"));
 	struct proc_result result = proc_run(arena, &spec);
 	return proc_ok(&result) ? str_dup(arena, str_trim(result.out)) : NULL;
 }

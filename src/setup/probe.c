@@ -42,13 +42,9 @@ static bool put(const struct probe *probe, const char *file, const char *content
 /* The user's git settings could sign the commit, run hooks on it or ignore its files. */
 static bool git_apart(const struct probe *probe, const char *const *args, struct error *err)
 {
-	struct strings env = strings_of(probe->arena, git_clean_env);
-	struct strings more =
-		strings_of(probe->arena, WORDS("GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"));
-	strings_add_all(probe->arena, &env, &more);
-	strings_add(probe->arena, &env, NULL);
 	struct proc_spec spec = git_spec(probe->arena, probe->dir, args);
-	spec.env = env.items;
+	spec.env = git_clean_env_and(probe->arena,
+				     WORDS("GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1"));
 	struct proc_result result = proc_run(probe->arena, &spec);
 	return git_succeeded(probe->arena, &result, err);
 }
@@ -72,14 +68,12 @@ static struct proc_result run_line(const struct probe *probe, const struct wired
 	const char *file =
 		path_join(arena, probe->dir, event->moment == MOMENT_BEFORE_TOOL ? CONFIG_FILE : EDITED_FILE);
 	struct strings env = wiring_sample_env(arena, probe->agent, probe->project->root);
-	struct strings clean = strings_of(arena, git_clean_env);
-	strings_add_all(arena, &env, &clean);
 	strings_add(arena, &env, NULL);
 	return proc_run(arena,
 			&(struct proc_spec){
 				.argv = WORDS("sh", "-c", line),
 				.dir = probe->project->root,
-				.env = env.items,
+				.env = git_clean_env_and(arena, env.items),
 				.input = str_of(wiring_sample(arena, probe->agent, event, probe->dir, file)),
 				.timeout_ms = TIMEOUT_MS,
 				.max_output = MB,
