@@ -134,6 +134,15 @@ as_person() {
 	script -qec "$(printf '%q ' "$@")" /dev/null
 }
 
+# as_agent COMMAND...: from an agent's shell.
+as_agent() {
+	CODEX_THREAD_ID=1 "$@"
+}
+
+all_commands() {
+	cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq
+}
+
 new_repo() {
 	git init -q -b main .
 }

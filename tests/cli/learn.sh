@@ -12,7 +12,6 @@
 
 CONFIG=.harness/config.yaml
 project() { harnessed "test: echo 1 passed, 0 failed # the tests"; }
-as_agent() { CODEX_THREAD_ID=1 "$@"; }
 learn() { rein learn --yes "$@"; }
 learn_pattern() { patterns && exits "$1" learn "$(jq -r '.[0].id' "$OUT")" --from "$SCRATCH/transcripts" "${@:2}"; }
 unchanged() { equal "$(git status --porcelain)" ""; }

@@ -7,8 +7,6 @@
 # shellcheck source=../hook-lib.sh
 . "$SOURCE/tests/hook-lib.sh"
 
-as_agent() { CODEX_THREAD_ID=1 "$@"; }
-
 # sandboxed COMMAND...: runs it where the run cannot be locked, and reports its output as Codex would.
 sandboxed() {
 	local lock

@@ -74,7 +74,7 @@ test_case 'the log has each rule that objected, and what a model was paid' '
 '
 
 test_case 'a wrong call exits 2 with a message on standard error and no report, in every command' '
-	for command in $(cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq | grep -vx hook); do
+	for command in $(all_commands | grep -vx hook); do
 		exits 2 rein "$command" --no-such-option
 		says --no-such-option
 		equal "$(rein "$command" --no-such-option --json 2>/dev/null || true)" ""

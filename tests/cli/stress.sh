@@ -47,7 +47,7 @@ stress_case 'each command has a stress test, or writes nothing' '
 	flow_project && approved && exits 0 rein next greet
 	declare -A reads=([confidence]=greet [explain]=ls [graph]="" [log]=verify [run]=test [schema]="" [sessions]=""
 		[stats]="" [status]="" [trace]="")
-	for command in $(cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq); do
+	for command in $(all_commands); do
 		if [ -n "${reads[$command]+listed}" ]; then
 			attempt -1 : $command ${reads[$command]}
 			[[ $status == [013] ]] || fail "$command exits $status: $said"

@@ -21,7 +21,7 @@ fields() {
 }
 
 test_case 'each command ends with the exit statuses that are promised' '
-	commands=$(cut -d " " -f 1 "$SOURCE/tests/promises/interface.txt" | uniq | paste -sd "|")
+	commands=$(all_commands | paste -sd "|")
 	kept statuses.txt < <(grep -xE "($commands)(-[a-z]+)? [0-5]" "$SEEN/statuses")
 '
 
@@ -31,7 +31,7 @@ test_case 'each report has the JSON fields that are promised, with their types' 
 
 test_case 'every command has its statuses in the lists, and its fields if it takes --json' '
 	cd "$SOURCE/tests/promises"
-	for command in $(cut -d " " -f 1 interface.txt | uniq); do
+	for command in $(all_commands); do
 		grep -q "^${command}[ -]" statuses.txt || fail "no status of $command"
 		! grep -qx "$command --json" interface.txt || grep -q "^${command}[ -]" fields.txt || fail "no field of $command"
 	done
