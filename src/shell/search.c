@@ -60,12 +60,7 @@ static void handle_ls(struct machine *machine, struct run *run)
 
 static bool list_input(struct machine *machine, const struct stream *stream, struct strings *lines)
 {
-	if (machine->depth >= SHELL_MAX_DEPTH)
-		return false;
-	machine->depth++;
-	bool listed = stream_lines(machine, stream->from, lines);
-	machine->depth--;
-	return listed;
+	return stream_lines(machine, stream->from, lines);
 }
 
 /* Whether the pattern means to grep what it means to PCRE2, and picks just the lines that match. */
@@ -86,7 +81,7 @@ static bool list_grep(struct machine *machine, const struct stream *stream, stru
 {
 	const struct arguments *arguments = &((const struct listing *)stream->data)->arguments;
 	struct strings all = { 0 };
-	if (!list_input(machine, stream, &all))
+	if (!stream_lines(machine, stream->from, &all))
 		return false;
 	const char *pattern = arguments->operands.items[0];
 	struct regex *regex =

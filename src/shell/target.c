@@ -239,11 +239,7 @@ struct move_in {
 static bool list_entered(struct machine *machine, const struct stream *stream, struct strings *lines)
 {
 	const struct move_in *move = stream->data;
-	if (machine->depth >= SHELL_MAX_DEPTH)
-		return false;
-	machine->depth++;
 	struct targets targets = targets_of(machine, move->from, move->dir);
-	machine->depth--;
 	vec_each(target, &targets) {
 		if (target->reach > REACH_MATCHED)
 			return false;

@@ -72,12 +72,23 @@ const char *value_display(struct machine *machine, const char *value)
 	return buf_cstr(&out);
 }
 
+/* One stream may need another's lines, in a chain of any length, or its own if the command spells a hole. */
+static bool list_nested(struct machine *machine, const struct stream *stream, struct strings *lines)
+{
+	if (machine->depth >= SHELL_MAX_DEPTH)
+		return false;
+	machine->depth++;
+	bool listed = stream->list(machine, stream, lines);
+	machine->depth--;
+	return listed;
+}
+
 bool stream_lines(struct machine *machine, const struct stream *stream, struct strings *lines)
 {
 	if (!stream || !machine_step(machine, 0))
 		return false;
 	if (!stream->text)
-		return stream->list && stream->list(machine, stream, lines);
+		return stream->list && list_nested(machine, stream, lines);
 	struct str rest = str_of(stream->text);
 	for (struct str line; str_next(&rest, '\n', &line);)
 		if (line.len)

@@ -181,6 +181,15 @@ test_case 'a command too long or too deep is refused, and 64 levels are not' '
 	exits 1 rein explain <"$SCRATCH/long" && says "longer than 1 MB" && says "file tool"
 '
 
+test_case 'a search that needs the results of thousands before it, or its own, has targets that are not known' '
+	gate_project
+	for link in "find" "ls" "git ls-files"; do
+		{ echo "a=\$(find src)" && seq -f "a=\$($link \$a) #%g" 20000 && echo "rm \$a"; } >"$SCRATCH/long"
+		exits 4 rein explain <"$SCRATCH/long" && says target-unknown
+	done
+	judged target-unknown "rm \$(find $(printf "\001%s\002" 0))"
+'
+
 test_case 'a function is remembered however many names follow it' '
 	gate_project
 	{ echo "f() { rm -rf src; }" && seq -f "v%g=1" 30000 && echo f; } >"$SCRATCH/long"
