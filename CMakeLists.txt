@@ -27,6 +27,11 @@ if(REIN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+# GCC's data for UBSan's messages is 10 MB that ASan registers at each start and searches at each exit. A trap ends
+# the program at the same checks, and the tests have ASan print its stack.
+if(REIN_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-fsanitize-undefined-trap-on-error)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -18,7 +18,7 @@ export SOURCE REIN PATH="$SANDBOX/bin:$PATH" LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
 # A sanitizer's report must not pass for the exit status of a failed check.
-export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export ASAN_OPTIONS=exitcode=99:handle_sigill=1:handle_sigtrap=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
 cases=0 failures=0
 

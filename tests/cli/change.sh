@@ -168,7 +168,7 @@ three_kinds() {
 # sabotaged CALLS ACTION [STRACE-OPTION...]: archives afresh, with what strace's ACTION does to these system calls.
 sabotaged() {
 	rm -r openspec && cp -Rp "$SCRATCH/before" openspec
-	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "inject=$1:$2" "${@:3}" rein change archive a --yes
+	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 strace -o /dev/null -e "inject=$1:$2" "${@:3}" rein change archive a --yes
 }
 
 test_case 'after a kill at any step, readers say so, and the next command leaves all of it or nothing' '
