@@ -78,7 +78,7 @@ cluster() {
 	eventually test -S "$CLUSTER/munge"
 	daemon controller slurmctld -D -c
 	for node in n1 n2; do daemon $node slurmd -D -N $node; done
-	within_a_minute prints "n1 idle n2 idle" sinfo --noheader --Node --format='%N %T'
+	within_a_minute prints "n1 idle n2 idle" sinfo --noheader --partition=all --Node --format='%N %T'
 }
 
 # Six tasks, of which four pass. While $SCRATCH/signals/hold exists, each agent waits.
@@ -181,7 +181,8 @@ test_case 'a job that Slurm refuses, or would never start, is a stall, in its wo
 	json_is "[.findings[0].rule, .spent.runs]" "[\"slurm\",0]"
 	says "invalid partition"
 	SBATCH_PARTITION=brief json 5 eval "$TASKS" --on slurm
-	says "never start the trials: PartitionTimeLimit"
+	# Slurm gives the first reason until its scheduler has looked at the job.
+	grep -E "never start the trials: Partition(Config|TimeLimit)" "$OUT"
 	prints "" squeue --noheader
 '
 
