@@ -156,6 +156,7 @@ const char *value_hole(struct machine *machine, struct str source, const struct 
 const char *value_any_of(struct machine *machine, struct str source, struct strings choices);
 bool value_is_known(const char *value); /* it has no hole */
 bool value_is_plain(const char *value); /* it has no mark at all */
+bool value_starts_live(struct str text); /* before any other character, the mark's byte is part of a name */
 /* The hole at or after `*at`, which then points at its mark and `*end` past it. NULL if there is none. */
 const struct hole *value_next_hole(const struct machine *machine, const char **at, const char **end);
 const char *value_display(struct machine *machine, const char *value); /* with holes as their source */

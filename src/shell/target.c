@@ -29,7 +29,7 @@ static const char *as_fnmatch_pattern(struct arena *arena, struct str segment)
 {
 	struct buf pattern = { .arena = arena };
 	for (size_t i = 0; i < segment.len; i++) {
-		if (segment.ptr[i] == LIVE_MARK && i + 1 < segment.len)
+		if (value_starts_live(str_drop(segment, i)))
 			i++;
 		else if (strchr("*?[\\", segment.ptr[i]))
 			buf_putc(&pattern, '\\');

@@ -34,7 +34,15 @@ bool value_is_known(const char *value)
 
 bool value_is_plain(const char *value)
 {
-	return value_is_known(value) && !strchr(value, LIVE_MARK);
+	for (const char *mark = value; (mark = strchr(mark, LIVE_MARK)); mark++)
+		if (value_starts_live((struct str){ mark, strnlen(mark, 2) }))
+			return false;
+	return value_is_known(value);
+}
+
+bool value_starts_live(struct str text)
+{
+	return text.len > 1 && text.ptr[0] == LIVE_MARK && strchr("*?[{,}", text.ptr[1]);
 }
 
 const struct hole *value_next_hole(const struct machine *machine, const char **at, const char **end)
@@ -54,7 +62,7 @@ const struct hole *value_next_hole(const struct machine *machine, const char **a
 static void add_unmarked(struct buf *out, const char *from, const char *to)
 {
 	for (; from < to; from++)
-		if (*from != LIVE_MARK)
+		if (!value_starts_live((struct str){ from, (size_t)(to - from) }))
 			buf_putc(out, *from);
 }
 

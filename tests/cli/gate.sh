@@ -190,6 +190,16 @@ test_case 'a search that needs the results of thousands before it, or its own, h
 	judged target-unknown "rm \$(find $(printf "\001%s\002" 0))"
 '
 
+test_case 'a control character in a name does not hide the file' '
+	gate_project
+	for name in "a\003b" "a\003" "\003a" "a\002b" "a\033b"; do
+		name=$(printf "%b" "$name")
+		put "$name" unsaved
+		exits 0 rein explain -- "rm $name" && says "copy 1 file"
+		rm "$name"
+	done
+'
+
 test_case 'a function is remembered however many names follow it' '
 	gate_project
 	{ echo "f() { rm -rf src; }" && seq -f "v%g=1" 30000 && echo f; } >"$SCRATCH/long"
