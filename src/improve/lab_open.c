@@ -1,5 +1,4 @@
 /* Choosing the agent, working out its sandbox, and making the store ready. */
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
