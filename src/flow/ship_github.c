@@ -26,13 +26,12 @@ static struct outcome stop_at_branch(struct flow *flow, const char *why)
 }
 
 /* Sets `url` to the branch's open pull request, if it has one. */
-static bool find_open(const struct shipment *shipment, const char **url, struct error *err)
+static bool find_open(const struct flow *flow, const char *repository, const char **url, struct error *err)
 {
-	const struct flow *flow = shipment->flow;
 	json_object *list =
 		gh_json(flow->arena, flow->repo->root,
 			WORDS("pr", "list", str_format(flow->arena, "--head=%s", flow->run.branch),
-			      "--json=url,isCrossRepository", remote_gh_option(&shipment->remote)),
+			      "--json=url,isCrossRepository", repository),
 			err);
 	for (size_t i = 0; i < json_length(list); i++)
 		if (!json_get_bool(json_at(list, i), "isCrossRepository"))
@@ -73,15 +72,14 @@ static const char *title_of(struct arena *arena, const char *change)
 	return text_line(arena, str_of(title), MAX_TITLE);
 }
 
-static struct outcome open_draft(const struct shipment *shipment, const char *url)
+static struct outcome open_draft(struct flow *flow, const char *repository, const char *url)
 {
-	struct flow *flow = shipment->flow;
 	struct arena *arena = flow->arena;
 	struct run *run = &flow->run;
 	struct error err;
 	run->pull_request = url;
 	if (!url) {
-		struct gh_draft draft = { remote_gh_option(&shipment->remote), run->branch, run->base_branch,
+		struct gh_draft draft = { repository, run->branch, run->base_branch,
 					  title_of(arena, run->change), report_pull_request(flow) };
 		if (!(run->pull_request = gh_open_draft(arena, flow->repo->root, &draft, &err)))
 			return gh_failed(flow, &err);
@@ -208,13 +206,13 @@ static struct outcome check_open(struct flow *flow, bool *is_open)
 			  "%s has been closed", url);
 }
 
-static struct outcome deliver(const struct shipment *shipment, const char *url)
+static struct outcome deliver(const struct shipment *shipment, const char *repository, const char *url)
 {
 	struct flow *flow = shipment->flow;
 	struct ci ci;
 	struct outcome outcome = push(shipment);
 	if (outcome_ok(&outcome) && !flow->run.pull_request)
-		outcome = open_draft(shipment, url);
+		outcome = open_draft(flow, repository, url);
 	if (outcome_ok(&outcome))
 		outcome = await_ci(flow, &ci);
 	if (!outcome_ok(&outcome))
@@ -234,12 +232,13 @@ struct outcome ship_publish(const struct shipment *shipment)
 		return stop_at_branch(flow, "there is no remote");
 	if (flow->run.pull_request) {
 		struct outcome outcome = check_open(flow, &is_open);
-		return is_open ? deliver(shipment, NULL) : outcome;
+		return is_open ? deliver(shipment, NULL, NULL) : outcome;
 	}
 	if (shipment->remote.is_local)
 		return stop_at_branch(flow, "the remote is not on GitHub");
-	if (find_open(shipment, &url, &err))
-		return deliver(shipment, url);
+	const char *repository = remote_gh_option(&shipment->remote);
+	if (find_open(flow, repository, &url, &err))
+		return deliver(shipment, repository, url);
 	if (flow->run.pushed)
 		return gh_failed(flow, &err);
 	if (gh_absence(&err))

@@ -24,6 +24,7 @@ struct sweeper {
 	const struct repo *home;
 	struct flow flow;
 	struct remote remote;
+	const char *repository; /* from remote_gh_option */
 	const char *offline; /* why there can be no pull request, or NULL */
 	struct sweep result;
 };
@@ -60,7 +61,7 @@ static bool find_pull_request(struct sweeper *sweeper, const char *branch, const
 		gh_json(sweeper->arena, sweeper->home->root,
 			WORDS("pr", "list", branch ? "--state=all" : "--state=open",
 			      branch ? str_format(sweeper->arena, "--head=%s", branch) : "--limit=5000",
-			      "--json=url,headRefName,isCrossRepository", remote_gh_option(&sweeper->remote)),
+			      "--json=url,headRefName,isCrossRepository", sweeper->repository),
 			err);
 	*url = NULL;
 	for (size_t i = 0; i < json_length(list) && !*url; i++) {
@@ -76,6 +77,7 @@ static struct outcome find_forge(struct sweeper *sweeper)
 {
 	struct error err;
 	sweeper->remote = remote_find(sweeper->arena, sweeper->home->root, sweeper->flow.run.base_branch);
+	sweeper->repository = remote_gh_option(&sweeper->remote);
 	if (!sweeper->remote.name)
 		sweeper->offline = "there is no remote";
 	else if (sweeper->remote.is_local)
@@ -149,8 +151,7 @@ static struct outcome publish(struct sweeper *sweeper)
 		return outcome_of(arena, STALL, "push", OUTCOME_AGAIN, "git did not push %s:\n%s", branch,
 				  complaint);
 	struct error err;
-	struct gh_draft draft = { remote_gh_option(&sweeper->remote), branch, trunk, str_dup(arena, title),
-				  text.ptr };
+	struct gh_draft draft = { sweeper->repository, branch, trunk, str_dup(arena, title), text.ptr };
 	if (!(sweeper->result.pull_request = gh_open_draft(arena, sweeper->home->root, &draft, &err)))
 		return gh_failed(sweeper, &err);
 	return outcome_of(arena, APPROVE, "gc-pull-request", NULL, "opened %s as a draft",

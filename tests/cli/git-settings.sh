@@ -102,7 +102,7 @@ test_case 'a rebase on a remote that is not called origin brings nothing into th
 test_case 'among several remotes, gh is told the host behind an alias of ssh, and no password' '
 	flow_project "ship: {auto: true}" && github_start && approved && build
 	git remote add second http://github.localhost/other/project.git
-	put "$SCRATCH/path/ssh" "#!/bin/sh" "[ \"\$*\" = \"-G -- work\" ] && echo hostname github.localhost"
+	put "$SCRATCH/path/ssh" "#!/bin/sh" "[ \"\$*\" = \"-G -- work\" ] && ran ssh && echo hostname github.localhost"
 	put "$SCRATCH/path/gh" "#!/bin/sh" "echo \"\$*\" >$SCRATCH/asked; exit 1"
 	chmod +x "$SCRATCH"/path/*
 	for url in git@work:owner/project.git ssh://git@work:22/owner/project.git http://me:secret@github.localhost/owner/project.git; do
@@ -111,9 +111,10 @@ test_case 'among several remotes, gh is told the host behind an alias of ssh, an
 		says " --repo=https://github.localhost/owner/project.git" "$SCRATCH/asked"
 	done
 	git remote set-url origin git@work:owner/project.git
-	rm "$SCRATCH/path/gh"
+	rm "$SCRATCH/path/gh" "$SCRATCH/runs"
 	PATH=$SCRATCH/path:$PATH exits 0 rein ship greet
 	shipped_once
+	equal "$(runs ssh)" 1
 '
 
 test_case 'a token for GitHub does not make another host one' '
