@@ -50,9 +50,9 @@ static const struct rust_module *named(struct search *search, const struct rust_
 	vec_each(child, &module->children)
 		if (str_is(name, child->name))
 			return child->module;
-	vec_each(use, &module->uses) {
-		const struct rust_module *found =
-			str_is(name, (*use)->member) ? used_module(search, module, *use) : NULL;
+	const struct rust_uses *uses = rust_tree_uses(module, name);
+	vec_each(use, uses) {
+		const struct rust_module *found = used_module(search, module, *use);
 		if (found)
 			return found;
 	}
@@ -66,9 +66,9 @@ static const struct rust_module *visible(struct search *search, const struct rus
 	const struct rust_module *found = named(search, module, name);
 	if (names_is_capital(name))
 		return found;
-	vec_each(use, &module->uses) {
-		const struct rust_module *source =
-			!found && same((*use)->member, "*") ? used_module(search, module, *use) : NULL;
+	const struct rust_uses *globs = rust_tree_uses(module, str_of("*"));
+	vec_each(use, globs) {
+		const struct rust_module *source = found ? NULL : used_module(search, module, *use);
 		if (source) {
 			search->following[search->depth++] = *use;
 			found = visible(search, source, name);
@@ -152,8 +152,9 @@ static void reach_variants(struct resolver *resolver, const struct import *impor
 
 static bool is_bound(const struct rust_module *module, const struct import *import, struct str name)
 {
-	vec_each(use, &module->uses)
-		if (str_is(name, (*use)->member) && !same((*use)->name, import->name))
+	const struct rust_uses *uses = rust_tree_uses(module, name);
+	vec_each(use, uses)
+		if (!same((*use)->name, import->name))
 			return true;
 	return false;
 }

@@ -64,13 +64,33 @@ static const struct rust_module *child_of(struct resolver *resolver, struct tree
 	return child ? child : place(resolver, tree, path_join(arena, path, "mod.rs"), parent, NULL);
 }
 
+static void add_use(struct arena *arena, struct rust_module *module, const struct import *use)
+{
+	void **slot = table_put(arena, &module->uses, str_of(use->member));
+	if (!*slot)
+		*slot = arena_new(arena, struct rust_uses);
+	struct rust_uses *uses = *slot;
+	/* Many functions of a module may each repeat one. */
+	vec_each(earlier, uses)
+		if (same((*earlier)->name, use->name))
+			return;
+	vec_push(arena, uses, use);
+}
+
+const struct rust_uses *rust_tree_uses(const struct rust_module *module, struct str name)
+{
+	static const struct rust_uses none;
+	const struct rust_uses *uses = table_get(&module->uses, name);
+	return uses ? uses : &none;
+}
+
 static void read_items(struct resolver *resolver, struct tree *tree, struct rust_file *file)
 {
 	vec_each(item, &resolver_scan(resolver, file->file)->imports) {
 		struct rust_module *module = file->scopes.items[rust_scope(item)];
 		const struct rust_module *child = NULL;
 		if (rust_form(item) == RUST_USE)
-			vec_push(resolver->arena, &module->uses, item);
+			add_use(resolver->arena, module, item);
 		else if (rust_form(item) == RUST_MODULE || rust_form(item) == RUST_BLOCK)
 			child = child_of(resolver, tree, file, module, item);
 		if (child)

@@ -2,6 +2,7 @@
 #ifndef REIN_IMPORTS_RUST_TREE_H
 #define REIN_IMPORTS_RUST_TREE_H
 
+#include "base/table.h"
 #include "imports/language.h"
 
 struct rust_child {
@@ -15,7 +16,12 @@ struct rust_module {
 	const char *dir; /* where the files of its children are */
 	size_t file;
 	VEC(struct rust_child) children;
-	VEC(const struct import *) uses;
+	struct table uses; /* see rust_tree_uses */
+};
+
+struct rust_uses {
+	const struct import **items;
+	size_t len, cap;
 };
 
 /* The modules of one file, by scope. */
@@ -26,6 +32,9 @@ struct rust_file {
 
 /* A file that no `mod` reaches counts as a child of the first crate. NULL if it has left the disk. */
 const struct rust_file *rust_tree_file(struct resolver *resolver, const char *path);
+
+/* Those that bind `name` in the module. The name of a glob is a star. */
+const struct rust_uses *rust_tree_uses(const struct rust_module *module, struct str name);
 
 /* The root of the library of the package in `dir`, or NULL. */
 const struct rust_module *rust_tree_library(struct resolver *resolver, const char *dir);
