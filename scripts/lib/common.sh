@@ -15,17 +15,20 @@ quietly() {
 	return 1
 }
 
+# configure FOLDER [CMAKE-OPTION...]
+# make would start cmake to print a line for each file, which nobody sees and which takes a fifth of the build.
+configure() {
+	quietly cmake -S "$ROOT" -DCMAKE_RULE_MESSAGES=OFF -B "$@"
+}
+
 # build_into FOLDER [CMAKE-OPTION...]
-build_into() (
-	folder=$1
-	shift
-	quietly cmake -S "$ROOT" -B "$folder" "$@" && quietly cmake --build "$folder" --parallel "$JOBS"
-)
+build_into() {
+	configure "$@" && quietly cmake --build "$1" --parallel "$JOBS"
+}
 
 # The build that the tests run and clang-tidy reads.
 configure_sanitized() {
-	quietly cmake -S "$ROOT" -B "$ROOT/build/asan" -DCMAKE_BUILD_TYPE=Debug -DREIN_SANITIZE=ON -DREIN_TESTS=ON \
-		-DREIN_WERROR=ON
+	configure "$ROOT/build/asan" -DCMAKE_BUILD_TYPE=Debug -DREIN_SANITIZE=ON -DREIN_TESTS=ON -DREIN_WERROR=ON
 }
 
 # shellcheck source=packages.sh
