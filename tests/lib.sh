@@ -14,7 +14,10 @@ ln -s "$REIN" "$SANDBOX/bin/rein"
 unset CI GITHUB_ACTIONS GITHUB_BASE_REF CI_DEFAULT_BRANCH CI_MERGE_REQUEST_{TARGET_BRANCH_NAME,DIFF_BASE_SHA} XDG_CONFIG_HOME CODEX_HOME CLAUDE_CONFIG_DIR XDG_DATA_HOME GEMINI_CLI_HOME $(git rev-parse --local-env-vars)
 unset CLAUDE_CODE_CHILD_SESSION CODEX_THREAD_ID GEMINI_CLI OPENCODE_PID # the tests play a person, whoever runs them
 unset CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE REIN_ROLE REIN_CALL REIN_READ_ONLY REIN_REMIND_AT
-export SOURCE REIN PATH="$SANDBOX/bin:$PATH" LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
+export SOURCE REIN PATH="$SANDBOX/bin:$PATH" GIT_CONFIG_NOSYSTEM=1
+# With LC_ALL, each of many thousand small programs would load twelve files.
+unset "${!LC_@}"
+export LANG=C LC_CTYPE=C.UTF-8
 export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
 # A sanitizer's report must not pass for the exit status of a failed check.
@@ -125,7 +128,7 @@ equal() {
 put() {
 	local file=$1
 	shift
-	mkdir -p -- "$(dirname -- "$file")"
+	[[ $file != */* || -d ${file%/*}/ ]] || mkdir -p -- "${file%/*}"
 	if [ $# = 0 ]; then cat >"$file"; else printf '%s\n' "$@" >"$file"; fi
 }
 

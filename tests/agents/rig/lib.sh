@@ -97,8 +97,8 @@ rigged() {
 
 # start_trials_quickly: gives trials, whose environment is bare, what shortens an agent's start in run-command.
 start_trials_quickly() {
-	put .harness/config.yaml 'version: 1' "trials: {mounts: [$(jq -n --arg file "$RIG/no-models.json" '$file')]}" \
-		'agents: {gemini: {env: [GEMINI_CLI_NO_RELAUNCH]}, opencode: {env: [OPENCODE_MODELS_PATH, BUN_JSC_useDFGJIT]}}'
+	put .harness/config.yaml 'version: 1' "trials: {mounts: [$(jq -n --arg rig "$RIG" '$rig')]}" 'agents:' \
+		'  gemini: {env: [GEMINI_CLI_NO_RELAUNCH, NODE_OPTIONS]}' '  opencode: {env: [OPENCODE_MODELS_PATH, BUN_JSC_useDFGJIT]}'
 }
 
 # trust_project: records, in the agents' home, what a person who trusts the current folder would have told them.
