@@ -95,6 +95,16 @@ static void add_vague(struct resolver *resolver, const char *value, const char *
 		add_target(resolver, (struct target){ value_display(machine, known), REACH_BELOW });
 }
 
+/* A search may find a file whose name spells a mark. */
+static void add_spelt(struct resolver *resolver, const char *value, enum reach reach)
+{
+	if (value_is_plain(value) || resolver->machine->site.remote)
+		return;
+	const char *path = path_join(resolver->machine->arena, resolver->dir, value);
+	if (file_exists(path))
+		add_target(resolver, (struct target){ path, reach });
+}
+
 /* A relative value is joined to the folder last, since an absolute path may fill a hole at its start. */
 static void resolve(struct resolver *resolver, const char *value, enum reach reach, bool joined, int fills)
 {
@@ -107,6 +117,8 @@ static void resolve(struct resolver *resolver, const char *value, enum reach rea
 		resolve(resolver, path_join(machine->arena, resolver->dir, value), reach, true, fills);
 		return;
 	}
+	if (fills)
+		add_spelt(resolver, value, reach);
 	struct strings lines = { 0 };
 	const struct stream *stream = hole ? hole->stream : NULL;
 	if (!hole)

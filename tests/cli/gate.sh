@@ -200,6 +200,18 @@ test_case 'a control character in a name does not hide the file' '
 	done
 '
 
+test_case 'a name that a search finds is not taken for a wildcard or an unknown' '
+	gate_project
+	for name in "a\003?b" "a\003{b" "a\003[b]" "a\003*b" "a\00010\002b" "a\001b"; do
+		name=$(printf "%b" "$name")
+		put "made/$name" unsaved
+		for command in "find made -type f -delete" "cd made && ls | xargs rm" "rm \$(find made -type f)" "rm made/*"; do
+			judged lose-unsaved-work "$command"
+		done
+		rm "made/$name"
+	done
+'
+
 test_case 'a function is remembered however many names follow it' '
 	gate_project
 	{ echo "f() { rm -rf src; }" && seq -f "v%g=1" 30000 && echo f; } >"$SCRATCH/long"
