@@ -173,6 +173,24 @@ test_case 'an editor that writes outside its folder, or a malformed edit, is sen
 	EOF
 '
 
+test_case 'an edit may not take the prose of a harness past 30,000 bytes' '
+	editors "$HELPS"
+	printf "%029990d\n" 0 | put "$SCRATCH/harness/memory.md"
+	json 1 improve "$TASKS" --harness "$SCRATCH/harness"
+	ruled G1 REVISE "would pass 30000 bytes"
+'
+
+test_case 'the library keeps the newest 40 entries' '
+	editors "$HELPS"
+	for i in {10..49}; do
+		put ".git/rein/improve/experience/old$i/EXPERIENCE.md" --- "version: 1" "written: 2020-01-01T00:00:$i" ---
+	done
+	json 0 improve "$TASKS" --no-control
+	entries=(.git/rein/improve/experience/*)
+	equal ${#entries[@]} 40
+	test ! -e .git/rein/improve/experience/old10
+'
+
 test_case 'a step that does not exist, a false quote and a claim that holds already are sent back by G3' '
 	while IFS="|" read -r filter why; do
 		editors "propose e tools.md magic '"'"'$filter'"'"'"

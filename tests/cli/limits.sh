@@ -9,28 +9,10 @@
 . "$SOURCE/tests/flow-lib.sh"
 # shellcheck source=../task-lib.sh
 . "$SOURCE/tests/task-lib.sh"
+# shellcheck source=../limits-lib.sh
+. "$SOURCE/tests/limits-lib.sh"
 
 CONFIG=.harness/config.yaml
-MB=$((1 << 20))
-SANITIZED=$(ASAN_OPTIONS=help=1 rein --version 2>&1 | grep -m 1 AddressSanitizer)
-
-# capped COMMAND...: with CPU seconds and MEMORY megabytes. ASan maps terabytes, so it has to count for itself.
-capped() (
-	ulimit -t "${CPU:-10}"
-	[ -n "$SANITIZED" ] || ulimit -v $((${MEMORY:-500} << 10))
-	ASAN_OPTIONS+=:quarantine_size_mb=8:hard_rss_limit_mb=${MEMORY:-500} exec "$@"
-)
-
-# repeat COUNT LINE: each & in the line becomes its number.
-repeat() {
-	seq "$1" | sed "s|.*|$2|"
-}
-
-# pad FILE SIZE: with lines of 99 spaces.
-pad() {
-	local lacking=$(($2 - $(wc -c <"$1")))
-	head -c $lacking <(yes "$(printf %99s "")") >>"$1"
-}
 
 test_case 'a config may have 1 MB, 1,000 components, 64 levels and 10 retries' '
 	harnessed "lint: {run: \"true\", retries: 10}"
@@ -89,6 +71,57 @@ test_case 'an undo copy holds no more than 20,000 files' '
 	before_shell "rm -r made" && refused "20000 files"
 '
 
+test_case 'a call that cannot be judged in 5 seconds is refused' '
+	harnessed "test: x"
+	put draft unsaved
+	put "$SCRATCH/slow/git" "#!/bin/sh" "case \$* in *status*) exec sleep 60 ;; esac" "exec $(command -v git) \"\$@\""
+	chmod +x "$SCRATCH/slow/git"
+	PATH=$SCRATCH/slow:$PATH exits 4 capped timeout 30 rein explain -- "git clean -f"
+	says "could not say in time"
+'
+
+test_case 'the tamper sensor looks into 500 dirty files, and blames no turn for the others' '
+	harnessed "lint: \"true\""
+	for i in {100..600}; do echo "x = $i  # noqa" >"f$i.py"; done
+	begin
+	echo "y = 1  # noqa" | tee -a f599.py >>f600.py
+	stop && refused f599.py:2 && never_says f599.py:1 && never_says f600.py
+'
+
+test_case 'the tamper sensor compares 32 MB, and names the files past that' '
+	harnessed "lint: \"true\""
+	echo "x = 1  # noqa" >"$SCRATCH/large" && pad "$SCRATCH/large" $((2 * MB))
+	for i in {10..26}; do cp "$SCRATCH/large" "f$i.py"; done
+	exits 0 capped rein check tamper --json
+	json_is "[.findings[] | select(.rule == \"tamper-suppression\")] | length" 16
+	says "could not be read for tampering: f26.py"
+'
+
+test_case 'a text rule searches a file of 16 MB, and abstains on a larger one' '
+	harnessed "lint: \"true\""
+	echo "rules: [{id: quiet, text: {in: \"*.txt\", never: secret}}]" >>$CONFIG
+	touch a.txt && pad a.txt $((16 * MB - 6)) && printf secret >>a.txt
+	exits 1 capped rein check quiet && says a.txt:
+	echo >>a.txt
+	exits 3 capped rein check quiet && says a.txt
+'
+
+test_case 'gc reads a page of 1 MB, and the last 3,000 commits that delete a file' '
+	new_repo
+	put src/old.c x && put src/new.c x && put README.md "See \`src/old.c\` and \`src/new.c\`."
+	pad README.md $MB
+	mkdir gone && repeat 2999 "gone/&" | xargs touch
+	commit_all
+	git rm -q src/old.c && commit_all
+	git rm -q src/new.c && commit_all
+	repeat 2999 "commit refs/heads/main\ncommitter t <t@example.com> $(date +%s) +0000\ndata 0\nD gone/&\n" |
+		sed "3a from refs/heads/main^0" | git fast-import --quiet
+	git reset -q --hard
+	exits 1 capped rein gc && says src/new.c && never_says src/old.c
+	echo >>README.md
+	exits 3 capped rein gc && never_says src/new.c
+'
+
 test_case 'a JUnit report is read in pieces, up to 256 MB and a million tests' '
 	harnessed "test: {run: \"touch r.xml; echo 7 passed, 0 failed\", junit: r.xml}"
 	report() { { echo "<testsuite>" && repeat "$@" && echo "</testsuite>"; } >r.xml; }
@@ -98,6 +131,20 @@ test_case 'a JUnit report is read in pieces, up to 256 MB and a million tests' '
 	CPU=30 exits 0 capped rein check && says "over a million tests" && says "7 tests"
 	truncate -s $((256 * MB + 1)) r.xml
 	exits 0 capped rein check && says "over 256 MB" && says "7 tests"
+'
+
+test_case 'a JUnit report may nest 60 suites, and beside specs is cached up to 100,000 tests' '
+	harnessed "test: {run: \"cp $SCRATCH/report r.xml; ran test\", junit: r.xml}"
+	put .gitignore r.xml
+	put openspec/specs/cap/spec.md "## Purpose" "At least fifty characters that say what this capability is for." \
+		"## Requirements" "### Requirement: R" "It SHALL." "#### Scenario: S" "- it does"
+	put tests/test_all.py "# @scenario cap/s" "def test_1(): f()"
+	report() { repeat 60 "<testsuite>" && repeat "$1" "<testcase classname=\"test_all\" name=\"test_&\"/>" && repeat 60 "</testsuite>"; }
+	for case in 100000:1 100001:3; do
+		report ${case%:*} >"$SCRATCH/report" && put changed $case
+		for _ in first again; do exits 0 capped rein check && says "${case%:*} tests"; done
+		equal "$(runs test)" ${case#*:}
+	done
 '
 
 test_case 'settings with thousands of entries are edited in little memory' '
@@ -199,6 +246,12 @@ test_case 'a task or a harness past a limit is refused, with the limit' '
 	rm -r "$harness/scripts"
 	pad "$TASKS/a/instruction.md" $((MB + 1))
 	refused "over 1 MB"
+'
+
+test_case 'a trial that leaves over 2 GB has no score' '
+	project
+	task a "$SOLVES; truncate -s 2049M large"
+	exits 3 capped rein eval "$TASKS" && says "more than 2 GB"
 '
 
 test_done

@@ -128,10 +128,15 @@ test_case 'a folder in the way is left alone, and a moved project is followed' '
 test_case 'copies last a week at least, and go after a month' '
 	gate_project
 	does "rm src/draft.py"
-	age() { for file in .git/rein/undo/*/copy.json; do jq ".seconds -= $1 * 86400 | .bytes = 2000000000" "$file" >"$SCRATCH/x" && cp "$SCRATCH/x" "$file"; done; }
-	age 6 && SESSION=two start
+	age() { for file in .git/rein/undo/*/copy.json; do jq ".seconds -= $1 * 86400 | .bytes = $2" "$file" >"$SCRATCH/x" && cp "$SCRATCH/x" "$file"; done; }
+	age 6 $((1 + (1 << 30))) && SESSION=two start
 	exits 0 rein undo --list && says draft.py
-	age 2 && SESSION=three start
+	age 2 $((1 + (1 << 30))) && SESSION=three start
+	exits 0 rein undo --list && says "no undo copies"
+	put src/draft.py again && does "rm src/draft.py"
+	age 29 $((1 << 30)) && SESSION=four start
+	exits 0 rein undo --list && says draft.py
+	age 2 1 && SESSION=five start
 	exits 0 rein undo --list && says "no undo copies"
 '
 
