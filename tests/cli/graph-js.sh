@@ -59,6 +59,16 @@ test_case 'an edge is type-only if every import of the file is' '
 	imports main.ts {a..h}.ts:type {i..m}.ts
 '
 
+test_case 'an import of each form is found as the last of its file, before words that only resemble one' '
+	empty a.js b.js
+	for last in "import\"./b\"" "import(\"./b\")" "export*from\"./b\"" "require (\"./b\")" "define([\"./b\"])"; do
+		printf %s "$last" >alone.js
+		put main.js "require(\"./a\"); run(1)" "$last" "module.exports = [imported, required, defined, require_]"
+		imports alone.js b.js
+		imports main.js a.js b.js
+	done
+'
+
 test_case 'comments, strings, templates and regular expressions import nothing' '
 	empty no.js {a..f}.js
 	put main.js <<-"EOF"

@@ -5,7 +5,9 @@
  */
 #include "imports/js/scan.h"
 
+#include <ctype.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "imports/js/forms.h"
 
@@ -15,6 +17,7 @@
 struct scanner {
 	struct js_lexer lexer;
 	struct js_found found;
+	const char *enough; /* the rest need not be read */
 	size_t patience; /* the bytes that may still be read again */
 	int depth;
 	bool template_unclosed;
@@ -143,6 +146,8 @@ static bool step(struct scanner *scanner, struct context *context, int token)
 		return !ends_condition;
 	}
 	case '`':
+		/* Only the end of the text shows whether this backtick is a stray one. */
+		scanner->enough = scanner->lexer.end;
 		scanner->template_unclosed |= !attempt(scanner, pass_template);
 		return true;
 	case '/':
@@ -154,7 +159,7 @@ static bool step(struct scanner *scanner, struct context *context, int token)
 	}
 }
 
-/* True at a `}` that closes a brace from before the call, false at the end of the text. */
+/* True at a `}` that closes a brace from before the call, false where the reading ends. */
 static bool walk_code(struct scanner *scanner)
 {
 	struct context context = { 0 };
@@ -166,8 +171,8 @@ static bool walk_code(struct scanner *scanner)
 		else if (token == '}' && !context.braces--)
 			return true;
 		context.after_value = step(scanner, &context, token);
-		/* Or each guess that is still open would read the rest once more. */
-		if (scanner->depth && !scanner->patience)
+		/* Without patience, each guess that is still open would read the rest once more. */
+		if (scanner->depth ? !scanner->patience : scanner->lexer.cursor > scanner->enough)
 			break;
 	}
 	return false;
@@ -194,11 +199,36 @@ static void salvage(struct js_found *found, struct str source)
 	}
 }
 
+/* What follows the last `word` in the text, or all of it. `rare` is the letter to search by. */
+static struct str after_last(struct str text, const char *word, char rare)
+{
+	size_t lead = (size_t)(strchr(word, rare) - word);
+	for (const char *at = text.ptr + text.len; (at = memrchr(text.ptr, rare, (size_t)(at - text.ptr)));) {
+		size_t offset = (size_t)(at - text.ptr);
+		if (offset < lead || at[-(ptrdiff_t)lead] != word[0])
+			continue;
+		struct str rest = str_drop(text, offset - lead);
+		if (str_skip(&rest, word) && !isalnum((unsigned char)*rest.ptr) && *rest.ptr != '_')
+			return rest;
+	}
+	return text;
+}
+
+/* Imports gather at the top, and to find the last word that could start one is faster than to lex. */
+static const char *last_keyword_end(struct str source)
+{
+	source = after_last(source, "require", 'q');
+	source = after_last(source, "export", 'x');
+	source = after_last(source, "import", 'm');
+	return after_last(source, "define", 'f').ptr;
+}
+
 struct js_imports js_scan(struct arena *arena, struct str source, struct js_dialect dialect)
 {
 	struct scanner scanner = {
 		.lexer = { .cursor = source.ptr, .end = source.ptr + source.len },
 		.found = { arena, dialect },
+		.enough = last_keyword_end(source),
 		.patience = MAX_REREADS * source.len,
 	};
 	read_directives(&scanner);
