@@ -1,4 +1,6 @@
 /* Effects on files, judged by where they land: the project, a temporary folder, or anywhere else. */
+#include <sys/stat.h>
+
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/path.h"
@@ -174,7 +176,8 @@ static bool leaves_project(struct judge *judge, const struct effect *effect)
 	       locate(judge, path_resolve(judge->arena, effect->destination)).zone != ZONE_PROJECT;
 }
 
-static void judge_removal_in_project(struct judge *judge, const struct effect *effect, struct location at)
+static void judge_removal_in_project(struct judge *judge, const struct effect *effect, struct location at,
+				     bool exists)
 {
 	struct protection found;
 	if (effect->kind == EFFECT_DISCARD || effect->kind == EFFECT_CLEAN) {
@@ -183,7 +186,7 @@ static void judge_removal_in_project(struct judge *judge, const struct effect *e
 		object_outside(judge, effect, at.path);
 	} else if (glob_covers(".git", at.relative)) {
 		judge_removal_in_git_folder(judge, at.path);
-	} else if (file_exists(at.path)) {
+	} else if (exists) {
 		struct effect removal = *effect;
 		removal.kind = leaves_project(judge, effect) ? EFFECT_DELETE : effect->kind;
 		judge_loss(judge, &removal, at.repo, at.relative);
@@ -195,14 +198,16 @@ static void judge_removal_in_project(struct judge *judge, const struct effect *e
 static void judge_removal(struct judge *judge, const struct effect *effect)
 {
 	struct location at = locate(judge, real_path(judge, effect));
-	if (effect->kind == EFFECT_DELETE && file_is_real_dir(at.path)) {
+	struct stat info;
+	bool exists = lstat(at.path, &info) == 0;
+	if (effect->kind == EFFECT_DELETE && exists && S_ISDIR(info.st_mode)) {
 		if (!effect->recursive)
 			return;
 		if (at.zone != ZONE_OUTSIDE)
 			judge_worktrees_below(judge, effect, at);
 	}
 	if (at.zone == ZONE_PROJECT) {
-		judge_removal_in_project(judge, effect, at);
+		judge_removal_in_project(judge, effect, at, exists);
 	} else if (at.zone == ZONE_TEMP) {
 		if (empties_temp_folder(judge, effect))
 			object_outside(judge, effect, effect->pattern ? effect->pattern : at.path);

@@ -99,16 +99,24 @@ static void end_field(struct expansion *expansion)
 	expansion->started = false;
 }
 
+/* How many of the first characters mean nothing anywhere. In most words that is all of them. */
+static size_t count_inert(struct str text)
+{
+	size_t count = 0;
+	while (count < text.len && (isalnum((unsigned char)text.ptr[count]) ||
+				    (text.ptr[count] >= '-' && text.ptr[count] <= '/')))
+		count++;
+	return count;
+}
+
 /* `live` lists the characters that keep their meaning here. */
 static void add_text(struct expansion *expansion, struct str text, const char *live)
 {
 	if (!machine_step(expansion->machine, text.len))
 		return;
-	if (!live || !expansion->splits) {
-		buf_add(&expansion->field, text);
-		return;
-	}
-	for (size_t i = 0; i < text.len; i++) {
+	size_t inert = live && expansion->splits ? count_inert(text) : text.len;
+	buf_add(&expansion->field, str_take(text, inert));
+	for (size_t i = inert; i < text.len; i++) {
 		char c = text.ptr[i];
 		bool marked = i && text.ptr[i - 1] == LIVE_MARK;
 		bool opens_class =

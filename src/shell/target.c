@@ -81,7 +81,7 @@ static void add_known(struct resolver *resolver, const char *path, enum reach re
 	if (resolver->targets.len > before)
 		return;
 	/* A pattern that matches nothing is passed on as it is, and so names a file such as app/[id].ts. */
-	wild &= machine->site.remote || !file_exists(shown);
+	wild = wild && (machine->site.remote || !file_exists(shown));
 	add_target(resolver, (struct target){ shown, wild ? REACH_MATCHED : reach, wild ? shown : NULL });
 }
 
