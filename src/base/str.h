@@ -28,6 +28,18 @@ static inline struct str str_of(const char *text)
 	return (struct str){ text ? text : "", text ? strlen(text) : 0 };
 }
 
+/* A letter, a digit or an underscore of ASCII. */
+static inline bool is_name_char(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/* The same, or any byte of a character beyond ASCII. */
+static inline bool is_word_char(char c)
+{
+	return is_name_char(c) || (unsigned char)c >= 0x80;
+}
+
 bool str_equal(struct str a, struct str b);
 bool str_is(struct str s, const char *text);
 bool str_starts(struct str s, const char *prefix);

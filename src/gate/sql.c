@@ -24,11 +24,6 @@ struct script {
 	VEC(struct str) own_tables;
 };
 
-static bool is_word_char(char c)
-{
-	return isalnum((unsigned char)c) || c == '_' || (unsigned char)c > 127;
-}
-
 static size_t length_through(struct str text, size_t from, struct str closer)
 {
 	const char *found = memmem(text.ptr + from, text.len - from, closer.ptr, closer.len);

@@ -255,19 +255,14 @@ static enum token_kind php_page(struct tokens *t)
 	return TOKEN_OTHER;
 }
 
-static bool in_word(char c)
-{
-	return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
-}
-
 static enum token_kind php_heredoc(struct tokens *t)
 {
 	struct str tag = { t->now.text.ptr + strspn(t->now.text.ptr, "< \t'\""), 0 };
-	while (in_word(tag.ptr[tag.len]))
+	while (is_word_char(tag.ptr[tag.len]))
 		tag.len++;
 	for (; t->cursor < t->end; skip_past(t, str_of("\n"))) {
 		t->cursor += strspn(t->cursor, " \t");
-		if (strncmp(t->cursor, tag.ptr, tag.len) == 0 && !in_word(t->cursor[tag.len])) {
+		if (strncmp(t->cursor, tag.ptr, tag.len) == 0 && !is_word_char(t->cursor[tag.len])) {
 			t->cursor += tag.len;
 			break;
 		}

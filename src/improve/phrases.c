@@ -10,19 +10,14 @@ struct window {
 	size_t len;
 };
 
-static bool is_letter(char c)
-{
-	return isalnum((unsigned char)c) || c == '_' || (unsigned char)c > 127;
-}
-
 static bool slide(struct window *window)
 {
 	struct str rest = window->rest;
-	while (rest.len && !is_letter(rest.ptr[0]))
+	while (rest.len && !is_word_char(rest.ptr[0]))
 		rest = str_drop(rest, 1);
 	uint64_t hash = 0;
 	size_t length = 0;
-	for (; length < rest.len && is_letter(rest.ptr[length]); length++)
+	for (; length < rest.len && is_word_char(rest.ptr[length]); length++)
 		hash = hash * 1099511628211U + (uint64_t)tolower((unsigned char)rest.ptr[length]);
 	window->rest = str_drop(rest, length);
 	if (!length)

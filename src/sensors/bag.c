@@ -1,23 +1,17 @@
 #include "sensors/bag.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #define FNV_BASIS 0xcbf29ce484222325U
 #define FNV_PRIME 0x100000001b3U
 
-static bool in_word(char c)
-{
-	return isalnum((unsigned char)c) || c == '_' || (unsigned char)c >= 0x80;
-}
-
 bool word_next(struct str *rest, struct str *word)
 {
 	size_t start = 0;
-	while (start < rest->len && !in_word(rest->ptr[start]))
+	while (start < rest->len && !is_word_char(rest->ptr[start]))
 		start++;
 	size_t end = start;
-	while (end < rest->len && in_word(rest->ptr[end]))
+	while (end < rest->len && is_word_char(rest->ptr[end]))
 		end++;
 	*word = str_drop(str_take(*rest, end), start);
 	*rest = str_drop(*rest, end);

@@ -1,7 +1,5 @@
 #include "sensors/trace_report.h"
 
-#include <ctype.h>
-
 #include "base/path.h"
 
 static const char suite_line[] =
@@ -40,8 +38,7 @@ static bool has_word(struct str text, struct str word)
 	const char *end = text.ptr + text.len;
 	for (const char *at = text.ptr; (at = memmem(at, (size_t)(end - at), word.ptr, word.len)); at++) {
 		char before = at > text.ptr ? at[-1] : ' ', after = at + word.len < end ? at[word.len] : ' ';
-		if (!isalnum((unsigned char)before) && before != '_' && !isalnum((unsigned char)after) &&
-		    after != '_')
+		if (!is_name_char(before) && !is_name_char(after))
 			return true;
 	}
 	return false;

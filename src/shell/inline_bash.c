@@ -74,11 +74,11 @@ const char *value_as_line(struct pool *pool, const struct value *value, size_t c
 	const struct spelling *spelling = choose(pool, value, choice);
 	for (size_t i = 0; i < spelling->len; i++) {
 		const struct piece *piece = &spelling->items[i];
-		unsigned char next = i + 1 < spelling->len ? (unsigned char)piece[1].text.ptr[0] : ' ';
+		const char *next = i + 1 < spelling->len ? piece[1].text.ptr : "";
 		char quote = writer.quote;
 		if (piece->kind == PIECE_LITERAL) {
 			add_code(&writer, piece->text);
-		} else if (piece->kind == PIECE_EXPANSION && quote != '\'' && !isalnum(next) && next != '_') {
+		} else if (piece->kind == PIECE_EXPANSION && quote != '\'' && !is_name_char(*next)) {
 			buf_printf(&writer.out, "$%.*s", STR_ARG(piece->text));
 		} else {
 			add_piece(&writer, piece);

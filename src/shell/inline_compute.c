@@ -116,7 +116,7 @@ const struct value *give_variables_expanded(struct scanner *s, const struct call
 	for (const char *dollar; (dollar = strchr(text, '$'));) {
 		bool has_braces = dollar[1] == '{';
 		struct str name = { dollar + 1 + has_braces, 0 };
-		while (isalnum((unsigned char)name.ptr[name.len]) || name.ptr[name.len] == '_')
+		while (is_name_char(name.ptr[name.len]))
 			name.len++;
 		result = append(s, result, text, dollar, scan_member(s, environment, name));
 		text = name.ptr + name.len + (has_braces && name.ptr[name.len] == '}');
@@ -170,8 +170,7 @@ static size_t slot_length(const char *text, bool has_braces)
 	if (*text != (has_braces ? '{' : '%'))
 		return 0;
 	size_t length = 1;
-	while (has_braces ? isalnum((unsigned char)text[length]) || text[length] == '_'
-			  : isdigit((unsigned char)text[length]))
+	while (has_braces ? is_name_char(text[length]) : isdigit((unsigned char)text[length]))
 		length++;
 	return (has_braces ? text[length] == '}' : isalpha((unsigned char)text[length])) ? length + 1 : 0;
 }

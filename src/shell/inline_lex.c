@@ -50,9 +50,8 @@ void lexer_close(struct lexer *lexer, size_t count)
 size_t lexer_name_length(const struct lexer *lexer, size_t offset)
 {
 	for (size_t length = 0; length < MAX_NAME; length++) {
-		unsigned char c = (unsigned char)lexer_at(lexer, offset + length);
-		if (!isalnum(c) && c != '_' && c < 0x80 &&
-		    !(c == '$' && lexer->language == INLINE_JAVASCRIPT))
+		char c = lexer_at(lexer, offset + length);
+		if (!is_word_char(c) && !(c == '$' && lexer->language == INLINE_JAVASCRIPT))
 			return length;
 	}
 	return MAX_NAME;

@@ -59,7 +59,7 @@ static const struct value *field_of(struct scanner *s, const struct items *field
 static const struct value *environment(struct scanner *s, struct str name)
 {
 	for (size_t i = 0; i < name.len; i++)
-		if (!isalnum((unsigned char)name.ptr[i]) && name.ptr[i] != '_')
+		if (!is_name_char(name.ptr[i]))
 			return &value_unknown;
 	return name.len ? value_piece(s->pool, PIECE_EXPANSION, name) : &value_unknown;
 }

@@ -103,11 +103,6 @@ static bool is_digit(char c)
 	return c >= '0' && c <= '9';
 }
 
-static bool is_name_character(char c)
-{
-	return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 static struct str take_while(struct parser *p, bool (*fits)(char))
 {
 	parser_peek(p);
@@ -127,7 +122,7 @@ static struct str take_while(struct parser *p, bool (*fits)(char))
 
 struct str parser_take_name(struct parser *p)
 {
-	return is_digit(parser_peek(p)) ? str_of("") : take_while(p, is_name_character);
+	return is_digit(parser_peek(p)) ? str_of("") : take_while(p, is_name_char);
 }
 
 struct str parser_take_digits(struct parser *p)

@@ -202,8 +202,7 @@ static bool read_special(struct parser *p, struct draft *draft, enum context con
 /* Whether `c` is text in every context. */
 static bool is_plain(char c)
 {
-	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= ',' && c <= ':') || c == '_' ||
-	       (unsigned char)c >= 0x80;
+	return is_word_char(c) || (c >= ',' && c <= ':');
 }
 
 /* Bash counts the parentheses within ${...} too when it looks for the one that closes a group. */

@@ -80,7 +80,7 @@ static bool skip_bullet(struct str *line)
 static bool has_normative_word(struct str text)
 {
 	for (size_t start = 0, end = 0; start < text.len; start = ++end) {
-		while (end < text.len && (isalnum((unsigned char)text.ptr[end]) || text.ptr[end] == '_'))
+		while (end < text.len && is_name_char(text.ptr[end]))
 			end++;
 		struct str word = { text.ptr + start, end - start };
 		if (word.len >= strlen("MUST") && (str_is(word, "SHALL") || str_is(word, "MUST")))

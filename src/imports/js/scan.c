@@ -5,9 +5,7 @@
  */
 #include "imports/js/scan.h"
 
-#include <ctype.h>
 #include <stdint.h>
-#include <string.h>
 
 #include "imports/js/forms.h"
 
@@ -208,7 +206,7 @@ static struct str after_last(struct str text, const char *word, char rare)
 		if (offset < lead || at[-(ptrdiff_t)lead] != word[0])
 			continue;
 		struct str rest = str_drop(text, offset - lead);
-		if (str_skip(&rest, word) && !isalnum((unsigned char)*rest.ptr) && *rest.ptr != '_')
+		if (str_skip(&rest, word) && !is_name_char(*rest.ptr))
 			return rest;
 	}
 	return text;
