@@ -61,7 +61,8 @@ test_case 'an edge is type-only if every import of the file is' '
 
 test_case 'an import of each form is found as the last of its file, before words that only resemble one' '
 	empty a.js b.js
-	for last in "import\"./b\"" "import(\"./b\")" "export*from\"./b\"" "require (\"./b\")" "define([\"./b\"])"; do
+	for last in "import\"./b\"" "import(\"./b\")" "export*from\"./b\"" "require (\"./b\")" "define([\"./b\"])" \
+		"require /* c */ (\"./b\")" "export  { b } from \"./b\""; do
 		printf %s "$last" >alone.js
 		put main.js "require(\"./a\"); run(1)" "$last" "module.exports = [imported, required, defined, require_]"
 		imports alone.js b.js

@@ -5,6 +5,7 @@
  */
 #include "imports/js/scan.h"
 
+#include <ctype.h>
 #include <stdint.h>
 
 #include "imports/js/forms.h"
@@ -144,8 +145,6 @@ static bool step(struct scanner *scanner, struct context *context, int token)
 		return !ends_condition;
 	}
 	case '`':
-		/* Only the end of the text shows whether this backtick is a stray one. */
-		scanner->enough = scanner->lexer.end;
 		scanner->template_unclosed |= !attempt(scanner, pass_template);
 		return true;
 	case '/':
@@ -197,28 +196,58 @@ static void salvage(struct js_found *found, struct str source)
 	}
 }
 
-/* What follows the last `word` in the text, or all of it. `rare` is the letter to search by. */
-static struct str after_last(struct str text, const char *word, char rare)
+/* A word that may start an import. */
+struct keyword {
+	const char *text;
+	char rare; /* the letter to search by */
+	const char *followers; /* what may come next, but for blanks and comments; NULL for anything */
+};
+
+static bool may_follow(const struct keyword *keyword, const char *rest)
 {
-	size_t lead = (size_t)(strchr(word, rare) - word);
-	for (const char *at = text.ptr + text.len; (at = memrchr(text.ptr, rare, (size_t)(at - text.ptr)));) {
+	if (is_name_char(*rest))
+		return false;
+	while (*rest == ' ')
+		rest++;
+	return !keyword->followers || !isgraph((unsigned char)*rest) || *rest == '/' || *rest == '#' ||
+	       strchr(keyword->followers, *rest);
+}
+
+/* What follows the last use of the keyword in the text, or all of it. */
+static struct str after_last(struct str text, const struct keyword *keyword)
+{
+	size_t lead = (size_t)(strchr(keyword->text, keyword->rare) - keyword->text);
+	for (const char *at = text.ptr + text.len;
+	     (at = memrchr(text.ptr, keyword->rare, (size_t)(at - text.ptr)));) {
 		size_t offset = (size_t)(at - text.ptr);
-		if (offset < lead || at[-(ptrdiff_t)lead] != word[0])
+		if (offset < lead || text.ptr[offset - lead] != keyword->text[0])
 			continue;
 		struct str rest = str_drop(text, offset - lead);
-		if (str_skip(&rest, word) && !is_name_char(*rest.ptr))
+		if (str_skip(&rest, keyword->text) && may_follow(keyword, rest.ptr))
 			return rest;
 	}
 	return text;
 }
 
 /* Imports gather at the top, and to find the last word that could start one is faster than to lex. */
-static const char *last_keyword_end(struct str source)
+static struct str up_to_last_keyword(struct str source)
 {
-	source = after_last(source, "require", 'q');
-	source = after_last(source, "export", 'x');
-	source = after_last(source, "import", 'm');
-	return after_last(source, "define", 'f').ptr;
+	static const struct keyword keywords[] = {
+		{ "require", 'q', "(" }, { "export", 'x', "{*t" }, { "import", 'm' }, { "define", 'f', "(" }
+	};
+	struct str rest = source;
+	for (size_t i = 0; i < COUNT_OF(keywords); i++)
+		rest = after_last(rest, &keywords[i]);
+	return str_take(source, source.len - rest.len);
+}
+
+/* Only the end of the text shows whether a backtick is a stray one, which matters if `salvage` has lines. */
+static const char *end_of_interest(struct str source)
+{
+	struct str head = up_to_last_keyword(source);
+	bool may_need_salvage = memchr(head.ptr, '`', head.len) &&
+				(str_contains(head, "\nimport") || str_contains(head, "\nexport"));
+	return source.ptr + (may_need_salvage ? source.len : head.len);
 }
 
 struct js_imports js_scan(struct arena *arena, struct str source, struct js_dialect dialect)
@@ -226,7 +255,7 @@ struct js_imports js_scan(struct arena *arena, struct str source, struct js_dial
 	struct scanner scanner = {
 		.lexer = { .cursor = source.ptr, .end = source.ptr + source.len },
 		.found = { arena, dialect },
-		.enough = last_keyword_end(source),
+		.enough = end_of_interest(source),
 		.patience = MAX_REREADS * source.len,
 	};
 	read_directives(&scanner);
