@@ -11,7 +11,7 @@
 enum js_token {
 	JS_END = 0,
 	JS_NAME = 256, /* from here to JS_TYPEOF, words */
-	JS_IMPORT,
+	JS_IMPORT, /* from here to JS_DEFINE, those that may start an import */
 	JS_EXPORT,
 	JS_REQUIRE,
 	JS_DEFINE,
@@ -38,6 +38,11 @@ struct js_lexer {
 static inline bool js_is_word(int token)
 {
 	return token >= JS_NAME && token <= JS_TYPEOF;
+}
+
+static inline bool js_starts_form(int token)
+{
+	return token >= JS_IMPORT && token <= JS_DEFINE;
 }
 
 static inline struct str js_text(const struct js_lexer *lexer)

@@ -5,10 +5,10 @@
  */
 #include "imports/js/scan.h"
 
-#include <ctype.h>
 #include <stdint.h>
 
 #include "imports/js/forms.h"
+#include "imports/js/horizon.h"
 
 #define MAX_DEPTH 200
 #define MAX_REREADS 16 /* of the whole text, for guesses taken back */
@@ -119,13 +119,11 @@ static bool attempt(struct scanner *scanner, bool (*pass)(struct scanner *))
 /* Acts on a token, and says whether it ends a value, after which a slash divides. */
 static bool step(struct scanner *scanner, struct context *context, int token)
 {
-	switch (token) {
-	case JS_IMPORT:
-	case JS_EXPORT:
-	case JS_REQUIRE:
-	case JS_DEFINE:
+	if (js_starts_form(token)) {
 		js_form_read(&scanner->found, scanner->lexer, token, context->previous);
 		return true;
+	}
+	switch (token) {
 	case JS_NAME:
 	case JS_STRING:
 	case JS_LITERAL:
@@ -196,55 +194,10 @@ static void salvage(struct js_found *found, struct str source)
 	}
 }
 
-/* A word that may start an import. */
-struct keyword {
-	const char *text;
-	char rare; /* the letter to search by */
-	const char *followers; /* what may come next, but for blanks and comments; NULL for anything */
-};
-
-static bool may_follow(const struct keyword *keyword, const char *rest)
-{
-	if (is_name_char(*rest))
-		return false;
-	while (*rest == ' ')
-		rest++;
-	return !keyword->followers || !isgraph((unsigned char)*rest) || *rest == '/' || *rest == '#' ||
-	       strchr(keyword->followers, *rest);
-}
-
-/* What follows the last use of the keyword in the text, or all of it. */
-static struct str after_last(struct str text, const struct keyword *keyword)
-{
-	size_t lead = (size_t)(strchr(keyword->text, keyword->rare) - keyword->text);
-	for (const char *at = text.ptr + text.len;
-	     (at = memrchr(text.ptr, keyword->rare, (size_t)(at - text.ptr)));) {
-		size_t offset = (size_t)(at - text.ptr);
-		if (offset < lead || text.ptr[offset - lead] != keyword->text[0])
-			continue;
-		struct str rest = str_drop(text, offset - lead);
-		if (str_skip(&rest, keyword->text) && may_follow(keyword, rest.ptr))
-			return rest;
-	}
-	return text;
-}
-
-/* Imports gather at the top, and to find the last word that could start one is faster than to lex. */
-static struct str up_to_last_keyword(struct str source)
-{
-	static const struct keyword keywords[] = {
-		{ "require", 'q', "(" }, { "export", 'x', "{*t" }, { "import", 'm' }, { "define", 'f', "(" }
-	};
-	struct str rest = source;
-	for (size_t i = 0; i < COUNT_OF(keywords); i++)
-		rest = after_last(rest, &keywords[i]);
-	return str_take(source, source.len - rest.len);
-}
-
 /* Only the end of the text shows whether a backtick is a stray one, which matters if `salvage` has lines. */
-static const char *end_of_interest(struct str source)
+static const char *end_of_interest(struct arena *arena, struct str source)
 {
-	struct str head = up_to_last_keyword(source);
+	struct str head = js_horizon(arena, source);
 	bool may_need_salvage = memchr(head.ptr, '`', head.len) &&
 				(str_contains(head, "\nimport") || str_contains(head, "\nexport"));
 	return source.ptr + (may_need_salvage ? source.len : head.len);
@@ -255,7 +208,7 @@ struct js_imports js_scan(struct arena *arena, struct str source, struct js_dial
 	struct scanner scanner = {
 		.lexer = { .cursor = source.ptr, .end = source.ptr + source.len },
 		.found = { arena, dialect },
-		.enough = end_of_interest(source),
+		.enough = end_of_interest(arena, source),
 		.patience = MAX_REREADS * source.len,
 	};
 	read_directives(&scanner);
