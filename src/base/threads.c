@@ -38,6 +38,23 @@ static void *enter(void *argument)
 	return NULL;
 }
 
+/* Linux may queue a new thread behind its maker for milliseconds while another core idles. */
+static void move_to_other_core(pthread_t thread)
+{
+#ifdef CPU_COUNT
+	cpu_set_t allowed, others;
+	int here = sched_getcpu();
+	if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+		return;
+	others = allowed;
+	CPU_CLR((size_t)here, &others);
+	if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+		pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+	(void)thread;
+#endif
+}
+
 static bool start(struct hand *hand)
 {
 	pthread_attr_t attributes;
@@ -57,6 +74,7 @@ void threads_run(size_t count, void (*work)(void *context, size_t number), void 
 		hands[running] = (struct hand){ work, context, running };
 		if (!start(&hands[running]))
 			break;
+		move_to_other_core(hands[running].thread);
 	}
 	work(context, 0);
 	while (--running)
