@@ -113,8 +113,18 @@ struct str text_plain(struct arena *arena, struct str bytes)
 	return (struct str){ str_dup(arena, text), text.len };
 }
 
+static bool is_printable_ascii(struct str bytes)
+{
+	bool printable = true;
+	for (size_t i = 0; i < bytes.len; i++)
+		printable &= (unsigned char)(bytes.ptr[i] - ' ') <= '~' - ' ';
+	return printable;
+}
+
 const char *text_line(struct arena *arena, struct str bytes, size_t max)
 {
+	if (bytes.len <= max && is_printable_ascii(bytes))
+		return str_dup(arena, str_trim(bytes));
 	char *line = str_dup(arena, str_trim(text_plain(arena, text_head(bytes, 4 * max))));
 	for (char *c = line; (c = strpbrk(c, "\n\t"));)
 		*c = ' ';

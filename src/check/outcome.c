@@ -1,5 +1,7 @@
 #include "check/outcome.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
@@ -141,7 +143,11 @@ void outcome_keep_log(struct arena *arena, const struct repo *repo, struct check
 	bool plain_name = text_is_shell_safe(name) && !strchr(name, '/');
 	const char *path =
 		str_format(arena, "%s/logs/%.40s-%.8s.log", repo->state_dir, plain_name ? name : "check", id);
-	if (check->output.len && file_store(path, check->output, NULL)) {
+	if (!check->output.len)
+		return;
+	/* ext4 sends a file to the disk if it is renamed over another, which can take longer than a rule. */
+	unlink(path);
+	if (file_store(path, check->output, NULL)) {
 		check->log = path;
 		dir_trim(path_parent(arena, path), MAX_LOGS, MAX_LOG_BYTES);
 	}

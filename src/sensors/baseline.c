@@ -69,12 +69,18 @@ bool baseline_load(struct arena *arena, const struct repo *repo, struct baseline
 	return true;
 }
 
+static const char *line_of(struct arena *arena, const char *check, const struct finding *finding)
+{
+	const char *fields[] = { text_line(arena, str_of(check), KB),
+				 text_line(arena, str_of(finding->file), 4 * KB),
+				 text_line(arena, str_of(finding->message), KB) };
+	return strings_join(arena, &(struct strings){ fields, COUNT_OF(fields) }, "\t");
+}
+
 bool baseline_claim(struct arena *arena, struct baseline *baseline, const char *check,
 		    const struct finding *finding)
 {
-	const char *line = str_format(arena, "%s\t%s\t%s", text_line(arena, str_of(check), KB),
-				      text_line(arena, str_of(finding->file), 4 * KB),
-				      text_line(arena, str_of(finding->message), KB));
+	const char *line = line_of(arena, check, finding);
 	/* The claimed among equal lines come first, so one search finds the next free one. */
 	size_t low = 0, high = baseline->lines.len;
 	while (low < high) {

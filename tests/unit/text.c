@@ -68,6 +68,9 @@ TEST(heads_and_tails_are_cut_between_lines_or_characters)
 	assert_str(text_tail(str_of("ééé"), 9, 3), "é");
 	assert_str(text_tail(str_of("a"), 0, 9), "");
 	assert_string_equal(text_line(arena, str_of(" a\nb\tc\n"), 5), "a b c");
+	assert_string_equal(text_line(arena, str_of(" a ~ "), 5), "a ~");
+	assert_string_equal(text_line(arena, str_of("a\177b\037"), 5), "ab");
+	assert_string_equal(text_line(arena, str_of("abcdef"), 5), "ab...");
 	assert_string_equal(text_line(arena, str_of("aéééé"), 7), "aé...");
 }
 
